@@ -1,0 +1,1 @@
+"""Files to rows: readers, downloads and the dataset definitions."""

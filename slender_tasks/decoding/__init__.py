@@ -1,0 +1,1 @@
+"""Grammar engines and the packed decode loop. Knows tokens, not entities."""

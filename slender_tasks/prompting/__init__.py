@@ -1,0 +1,1 @@
+"""The prompt's template and the choice of its examples."""

@@ -1,0 +1,1 @@
+"""The leaderboard: its ranks, its tables and its page."""

@@ -1,0 +1,42 @@
+"""What shaped a score. Two scores may be ranked together only where `rows` is the same."""
+
+import hashlib
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict
+
+
+class Signature(BaseModel):
+    """Fields that do not apply, such as the prompt's for a file of predictions, are None.
+
+    `rows` is the digest of the scored rows with their gold; `prompt` is the template's version and a digest of its
+    instructions; `pool` is the digest of the rows that examples were drawn from.
+    """
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    dataset: str
+    rows: str
+    revision: str | None = None
+    split: str | None = None
+    labels: str | None = None
+    format: str | None = None
+    prompt: str | None = None
+    residual_types: bool | None = None
+    constraint: str | None = None
+    engine: str | None = None
+    shots: int | None = None
+    examples: str | None = None
+    pool: str | None = None
+    seed: int | None = None
+    chat_template: str | None = None
+    reasoning: int | None = None
+    cap: str | None = None
+    sampling: dict[str, Any] | None = None
+
+    def __str__(self) -> str:
+        return "|".join(f"{key}:{value}" for key, value in self.model_dump(exclude_none=True).items())
+
+    @property
+    def digest(self) -> str:
+        return hashlib.sha256(str(self).encode()).hexdigest()[:12]
