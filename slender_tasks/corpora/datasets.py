@@ -1,0 +1,233 @@
+"""Datasets by name. Finding one reads only its YAML file; its rows are fetched and read on first use.
+
+A built-in dataset is `task_configs/datasets/NAME.yaml`, and an added one is `$SLENDER_HOME/NAME/dataset.yaml`.
+"""
+
+import hashlib
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from functools import cache, cached_property
+from pathlib import Path
+
+from slender_tasks.corpora.definitions import SPLITS, DatasetDefinition, Download, Source
+from slender_tasks.corpora.rows import Row
+from slender_tasks.corpora.schema import Schema
+from slender_tasks.corpora.sources import checksum, is_at_hand, obtain
+from slender_tasks.corpora.worldwide import read_worldwide
+from slender_tasks.corpora.yaml_files import load_yaml
+from slender_tasks.errors import SlenderError, unknown
+from slender_tasks.locations import DATA_CARDS, TASK_CONFIGS, home_folder
+
+DEFINITION_FILE = "dataset.yaml"
+LABELS = ("refined", "original")
+_BUILTIN = TASK_CONFIGS / "datasets"
+
+
+class Dataset:
+    """Rows in up to three splits, with their schema and the defaults of their tasks."""
+
+    members: tuple[str, ...] = ()
+
+    def __init__(self, path: Path, definition: DatasetDefinition, schema: Schema) -> None:
+        self.path = path
+        self.definition = definition
+        self.schema = schema
+        self.name = path.parent.name if path.name == DEFINITION_FILE else path.stem
+        self.builtin = path.parent == _BUILTIN
+        self.card = DATA_CARDS / f"{self.name}.md" if self.builtin else path.with_name("card.md")
+        self.format: str = definition.format
+        self.shots = definition.shots
+        self.examples: str = definition.examples
+        self._rows: dict[tuple[str, str], list[Row]] = {}
+
+    @property
+    def parts(self) -> list["Dataset"]:
+        """The datasets that hold the rows: a group's members, or else this one."""
+        return [self]
+
+    @property
+    def sources(self) -> dict[str, Source]:
+        files = self.definition.files or ()
+        return {split: source for split, source in files if source}
+
+    @property
+    def splits(self) -> list[str]:
+        return [split for split in SPLITS if all(split in part.sources for part in self.parts)]
+
+    def is_at_hand(self, split: str) -> bool:
+        """Whether a split can be read with no download."""
+        return all(is_at_hand(part.sources[split], part) for part in self.parts)
+
+    @cached_property
+    def revision(self) -> str:
+        """The pinned commit of downloaded test rows, or else a digest of the files."""
+        if isinstance(test := self.sources["test"], Download):
+            return test.commit[:12]
+        return _digest(checksum(obtain(self.sources[split], self)) for split in self.splits if self.is_at_hand(split))
+
+    def rows(self, split: str = "test", labels: str = "refined") -> list[Row]:
+        """The rows of a split. `train` is the pool of examples, so it leaves out any text that may be scored."""
+        if split not in SPLITS:
+            raise unknown("split", split, SPLITS)
+        if labels not in LABELS:
+            raise unknown("labels", labels, LABELS)
+        if split != "train":
+            return list(self._read_once(split, labels))
+        pool = self._read_once("train", labels)
+        scored = {_bare(row.text) for name in self._scored_splits() for row in self._read_once(name, labels)}
+        return [row for row in pool if _bare(row.text) not in scored]
+
+    def _scored_splits(self) -> list[str]:
+        dev = self.sources.get("dev")
+        return ["test", "dev"] if dev and (isinstance(dev, Download) or self.is_at_hand("dev")) else ["test"]
+
+    def _read_once(self, split: str, labels: str) -> list[Row]:
+        if (split, labels) not in self._rows:
+            self._rows[split, labels] = self._read(split, labels)
+        return self._rows[split, labels]
+
+    def _read(self, split: str, labels: str) -> list[Row]:
+        definition = self.definition
+        if split not in self.sources:
+            instead = "Run it with no examples" if split == "train" else "Use its test split"
+            raise SlenderError(f"{self.name} has no {split} rows. {instead}, or add `files.{split}` to {self.path}.")
+        if labels != "refined" and definition.reader != "worldwide":
+            raise SlenderError(
+                f"{self.name} has one set of labels; only Worldwide has {labels} ones. Leave `labels` out."
+            )
+        path = obtain(self.sources[split], self)
+        if definition.reader == "worldwide":
+            return read_worldwide(path, self.name.removeprefix("worldwide_"), split, labels, self.schema)
+        from slender_tasks.corpora.readers import read_rows
+
+        options = definition.model_dump(include={"columns", "encoding", "document"})
+        return list(read_rows(path, schema=self.schema, nested=self.schema.nested, **options).rows)
+
+
+class Group(Dataset):
+    """Datasets that are scored as one, by pooling their counts. It has the defaults of its first member."""
+
+    def __init__(self, path: Path, definition: DatasetDefinition, parts: list[Dataset]) -> None:
+        defaults = parts[0].definition.model_dump(include={"format", "shots", "examples"})
+        super().__init__(path, definition.model_copy(update=defaults), _pooled_schema(path, parts))
+        self._parts = parts
+        self.members = tuple(part.name for part in parts)
+        for name, times in Counter(self.members).items():
+            if times > 1:
+                raise SlenderError(f"{path}: {name} is a member twice, so its rows would count twice.")
+
+    @property
+    def parts(self) -> list[Dataset]:
+        return self._parts
+
+    @cached_property
+    def revision(self) -> str:
+        revisions = [part.revision for part in self.parts]
+        return revisions[0] if len(set(revisions)) == 1 else _digest(revisions)
+
+    def rows(self, split: str = "test", labels: str = "refined") -> list[Row]:
+        return [
+            row if row.document is None else row._replace(document=f"{part.name}/{row.document}")
+            for part in self.parts
+            for row in part.rows(split, labels)
+        ]
+
+
+def builtin_names() -> list[str]:
+    return sorted(path.stem for path in _BUILTIN.glob("*.yaml"))
+
+
+def dataset_names() -> list[str]:
+    """The built-in datasets, then the added ones."""
+    return list(_paths())
+
+
+def find_dataset(name: str) -> Dataset:
+    return load_dataset_file(_find(name))
+
+
+def load_dataset_file(path: str | Path) -> Dataset:
+    return _load(Path(path).absolute(), ())
+
+
+def schema_names() -> list[str]:
+    return sorted(path.stem for path in (TASK_CONFIGS / "schemas").glob("*.yaml"))
+
+
+@cache
+def find_schema(name: str) -> Schema:
+    if name not in schema_names():
+        raise unknown("schema", name, schema_names())
+    return load_yaml(TASK_CONFIGS / "schemas" / f"{name}.yaml", Schema)
+
+
+def _paths() -> dict[str, Path]:
+    paths = {name: _BUILTIN / f"{name}.yaml" for name in builtin_names()}
+    for path in sorted(home_folder().glob(f"[!.]*/{DEFINITION_FILE}")):
+        paths.setdefault(path.parent.name, path)
+    return paths
+
+
+def _find(name: str, beside: Path | None = None) -> Path:
+    """A group's members may lie beside it, so that a folder of datasets can be moved as a whole."""
+    paths = _paths()
+    if beside and name not in builtin_names() and (path := beside.parent.parent / name / DEFINITION_FILE).is_file():
+        return path
+    if name not in paths:
+        error = unknown("dataset", name, paths)
+        raise SlenderError(f"{beside}: {error}") if beside else error
+    return paths[name]
+
+
+def _load(path: Path, within: tuple[Path, ...]) -> Dataset:
+    if path in within:
+        raise SlenderError(f"{path} refers back to itself through `members` or `extends`.")
+    definition = load_yaml(path, DatasetDefinition)
+    if definition.members:
+        members = [_load(_find(name, path), (*within, path)) for name in definition.members]
+        return Group(path, definition, [part for member in members for part in member.parts])
+    if definition.extends:
+        definition = _extended(path, definition, _load(_find(definition.extends, path), (*within, path)))
+    return Dataset(path, definition, _schema(path, definition))
+
+
+def _extended(path: Path, definition: DatasetDefinition, base: Dataset) -> DatasetDefinition:
+    if base.members:
+        raise SlenderError(f"{path}: {base.name} is a group, and only a dataset can be extended.")
+    anchored = {split: str(base.path.parent / file) for split, file in base.sources.items() if isinstance(file, str)}
+    files = base.definition.files and base.definition.files.model_copy(update=anchored)
+    own = {key: getattr(definition, key) for key in definition.model_fields_set if getattr(definition, key) is not None}
+    return base.definition.model_copy(update={"files": files, **own})
+
+
+def _schema(path: Path, definition: DatasetDefinition) -> Schema:
+    try:
+        schema = definition.schema_ if isinstance(definition.schema_, Schema) else find_schema(str(definition.schema_))
+    except SlenderError as error:
+        raise SlenderError(f"{path}: {error}") from None
+    fields = schema.model_dump(exclude=None if definition.subtypes else {"types": {"__all__": {"subtypes"}}})
+    return Schema(**fields | {"nested": schema.nested if definition.nested is None else definition.nested})
+
+
+def _pooled_schema(path: Path, parts: list[Dataset]) -> Schema:
+    """Every type of every member, as the first member that has it defines it."""
+    if len({part.schema.nested for part in parts}) > 1:
+        raise SlenderError(f"{path}: some members are nested and some are flat, so their counts cannot be pooled.")
+    fields = parts[0].schema.model_dump()
+    for part in parts[1:]:
+        for name, type_ in part.schema.types.items():
+            fields["types"].setdefault(name, type_)
+            fields["residual_types"].pop(name, None)
+    try:
+        return Schema(**fields)
+    except ValueError:
+        raise SlenderError(f"{path}: the members' schemas clash; a type of one is a subtype in another.") from None
+
+
+def _bare(text: str) -> str:
+    return "".join(unicodedata.normalize("NFC", text).split())
+
+
+def _digest(parts: Iterable[str]) -> str:
+    return hashlib.sha256(" ".join(parts).encode()).hexdigest()[:12]

@@ -1,0 +1,15 @@
+description: English news from Asia
+schema: worldwide
+reader: worldwide
+files:
+  test:
+    repository: njacl2025/slender-worldwide-dataset
+    commit: cdf8f2a902ad3f0804a0cd8d7fa6dd92c61ad601
+    path: data/asia.csv
+    sha256: 385444fbed6004355f405b3cfcd01141d52d981d20f8ad354622b6342693efd6
+  dev: &articles
+    repository: stanfordnlp/en-worldwide-newswire
+    commit: e082527b86d9a68475166ab584b9c47f282177da
+    path: processed_annotated/*.tsv
+    sha256: 9b6478fae3f16b2b9d0669bada6334bef5ad7d336066bd4446d67ede279bd1ba
+  train: *articles
