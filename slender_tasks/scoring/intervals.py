@@ -1,0 +1,59 @@
+"""The bootstrap behind every interval and paired test. It draws documents, since rows of one article err together."""
+
+from collections.abc import Hashable, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from slender_tasks.scoring.counts import Counts
+
+RESAMPLES = 2000
+_SEED = 0
+_DRAWS_AT_ONCE = 4_000_000
+
+
+def number_documents(documents: Sequence[Hashable | None]) -> np.ndarray:
+    """Each row's document as a number from 0. A row without a document is one by itself."""
+    numbers: dict[Hashable, int] = {}
+    keys = (row if document is None else (document,) for row, document in enumerate(documents))
+    return np.array([numbers.setdefault(key, len(numbers)) for key in keys], dtype=np.intp)
+
+
+def resample_f1(runs: ArrayLike, documents: np.ndarray) -> np.ndarray:
+    """F1 by resample and run, from counts by run and row. All runs see the same draws, so differences are paired.
+
+    Resamples without any entity are left out, and fewer than two documents give none.
+    """
+    counts = np.asarray(runs)
+    size = int(documents.max(initial=-1)) + 1
+    if size < 2:
+        return np.empty((0, len(counts)))
+    fractions = [part for run in counts for part in (2 * run[:, 0], run[:, 1] + run[:, 2])]
+    kinds, times = _distinct_rows(np.stack([np.bincount(documents, part) for part in fractions], axis=1))
+    # Documents with equal counts are interchangeable, so it is enough to draw how many of each kind come up.
+    generator = np.random.default_rng(_SEED)
+    batch = max(1, _DRAWS_AT_ONCE // len(kinds))
+    batches = (min(batch, RESAMPLES - done) for done in range(0, RESAMPLES, batch))
+    sums = np.concatenate([generator.multinomial(size, times / size, draws) @ kinds for draws in batches])
+    sums = sums[sums.any(axis=1)]
+    return sums[:, 0::2] / np.maximum(sums[:, 1::2], 1)
+
+
+def interval(resampled: np.ndarray) -> tuple[float, float] | tuple[None, None]:
+    """The middle 95%."""
+    if not len(resampled):
+        return None, None
+    low, high = np.percentile(resampled, [2.5, 97.5])
+    return float(low), float(high)
+
+
+def f1_standard_error(counts: Sequence[Counts], documents: Sequence[Hashable | None]) -> float | None:
+    resampled = resample_f1([counts], number_documents(documents))
+    return float(resampled.std(ddof=1)) if len(resampled) > 1 else None
+
+
+def _distinct_rows(table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """As `np.unique(axis=0, return_counts=True)`, which is many times slower."""
+    table = table[np.lexsort(table.T)]
+    firsts = np.flatnonzero(np.r_[True, (table[1:] != table[:-1]).any(axis=1)])
+    return table[firsts], np.diff(firsts, append=len(table))
