@@ -1,0 +1,123 @@
+"""Entities that a file lists, rather than tags: checked against their row, and flattened where the data is flat."""
+
+import heapq
+import unicodedata
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from slender_tasks.corpora.items import split_items
+from slender_tasks.corpora.readers.labels import label_tags, owners
+from slender_tasks.corpora.readers.limits import MAX_NESTING
+from slender_tasks.corpora.readers.source import Source, shown
+from slender_tasks.corpora.rows import Entity, Span
+
+_NO_ENTITIES = {"", "none"}
+
+
+class Listed(NamedTuple):
+    """An entity as a file gives it: with a name, a span, or both."""
+
+    type: str
+    text: str | None = None
+    span: Span | None = None
+
+
+def listed_in_items(cell: str, source: Source, line: int) -> list[Listed]:
+    """The entities in `Accra | LOCATION; Ama | PERSON`."""
+    if cell.strip().casefold() in _NO_ENTITIES:
+        return []
+    source.check_length(line, len(cell))
+    listed = []
+    for fields in split_items(cell):
+        if fields == [""]:
+            continue
+        if len(fields) > 2 and len(set(fields[1:])) == 1:
+            source.tally(line, "entities whose type is written twice, read once")
+        elif len(fields) != 2 or not all(fields):
+            raise source.error(
+                line,
+                f"{shown(' | '.join(fields))} is not of the form `name | TYPE`. "
+                r"Put `;` between entities, and write `\;` or `\|` inside a name.",
+            )
+        listed.append(Listed(fields[1], fields[0]))
+    return listed
+
+
+def checked_entities(text: str, listed: Sequence[Listed], source: Source, line: int) -> tuple[Entity, ...]:
+    """Those with offsets come first, in order of appearance and outer first."""
+    labelled = [entity._replace(type=label) for entity in listed if (label := _label(entity.type, source, line))]
+    distinct = list(dict.fromkeys(labelled))
+    placed = [(entity.span, entity) for entity in distinct if entity.span]
+    if len(placed) < sum(1 for entity in labelled if entity.span):
+        source.tally(line, "rows that list one span twice, read once")
+    placed.sort(key=lambda pair: (pair[0][0], -pair[0][1]))
+    _check_depth([span for span, _ in placed], source, line)
+    entities = [_cut(text, span, entity, source, line) for span, entity in placed]
+    named = [_named(entity, source, line) for entity in distinct if not entity.span]
+    return (*_flattened(list(dict.fromkeys(entities)), source, line), *dict.fromkeys(named))
+
+
+def _label(label: str, source: Source, line: int) -> str:
+    """Empty for a residual type."""
+    if not label.strip():
+        raise source.error(line, "an entity has an empty type.")
+    tags = label_tags(label.strip(), source, line)
+    # Reading by layers can leave a subtype without its parent, so one tag alone is let through.
+    if len(tags) > 1 and len(set(owners(tags, source, line))) > 1 and not source.predicted:
+        raise source.error(line, f"{shown(label)} names two types. After a dot comes a subtype.")
+    return ".".join(tags)
+
+
+def _named(entity: Listed, source: Source, line: int) -> Entity:
+    name = (entity.text or "").strip()
+    if not name:
+        raise source.error(line, f"an entity of the type {shown(entity.type)} has neither a name nor offsets.")
+    return Entity(name, entity.type)
+
+
+def _cut(text: str, span: Span, entity: Listed, source: Source, line: int) -> Entity:
+    start, end = span
+    if not 0 <= start < end <= len(text):
+        raise source.error(line, f"the offsets {start} to {end} are no span of the row's {len(text)} characters.")
+    cut = text[start:end]
+    name = cut.strip()
+    if not name or (entity.text is not None and _composed(entity.text.strip()) != _composed(name)):
+        wanted = shown(entity.text) if entity.text else "a name"
+        raise source.error(
+            line,
+            f"the offsets {start} to {end} cut out {shown(cut)}, not {wanted}. "
+            "Offsets count characters from 0, and the end is the first one left out.",
+        )
+    if name != cut:
+        source.tally(line, "spans trimmed of outer spaces")
+        start += cut.index(name)
+    return Entity(name, entity.type, start, start + len(name))
+
+
+def _composed(text: str) -> str:
+    return unicodedata.normalize("NFC", text)
+
+
+def _check_depth(spans: Sequence[Span], source: Source, line: int) -> None:
+    open_ends: list[int] = []
+    for start, end in spans:
+        while open_ends and open_ends[0] <= start:
+            heapq.heappop(open_ends)
+        heapq.heappush(open_ends, end)
+        if len(open_ends) > MAX_NESTING:
+            raise source.error(line, f"more than the limit of {MAX_NESTING} entities overlap at character {start}.")
+
+
+def _flattened(entities: list[Entity], source: Source, line: int) -> list[Entity]:
+    outer, reach = [], 0
+    for entity in entities:
+        if (entity.start or 0) >= reach:
+            outer.append(entity)
+            reach = entity.end or 0
+    if len(outer) < len(entities):
+        source.has_nesting = True
+        if source.nested is False:
+            what = "entities left out of flat data because they overlap another (--nested keeps them)"
+            source.tally(line, what, len(entities) - len(outer))
+            return outer
+    return entities
