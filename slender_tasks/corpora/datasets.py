@@ -10,11 +10,12 @@ from collections.abc import Iterable
 from functools import cache, cached_property
 from pathlib import Path
 
-from slender_tasks.corpora.definitions import SPLITS, DatasetDefinition, Download, Source
+from slender_tasks.corpora.definitions import SPLITS, DatasetDefinition, Download, OwnCopy, Source
+from slender_tasks.corpora.downloads import checksum, fetch, present_files
+from slender_tasks.corpora.own_copies import find_copy, present_copies
 from slender_tasks.corpora.rows import Row
 from slender_tasks.corpora.schema import Schema
-from slender_tasks.corpora.sources import checksum, is_at_hand, obtain
-from slender_tasks.corpora.worldwide import read_worldwide
+from slender_tasks.corpora.worldwide import read_articles, read_test_table
 from slender_tasks.corpora.yaml_files import load_yaml
 from slender_tasks.errors import SlenderError, unknown
 from slender_tasks.locations import DATA_CARDS, TASK_CONFIGS, home_folder
@@ -56,15 +57,36 @@ class Dataset:
         return [split for split in SPLITS if all(split in part.sources for part in self.parts)]
 
     def is_at_hand(self, split: str) -> bool:
-        """Whether a split can be read with no download."""
-        return all(is_at_hand(part.sources[split], part) for part in self.parts)
+        """Whether a split's files are on this machine."""
+        source = self.sources[split]
+        if isinstance(source, Download):
+            return bool(present_files(source))
+        if isinstance(source, OwnCopy):
+            return bool(present_copies(source, nested=self.schema.nested))
+        return (self.path.parent / source).exists()
+
+    def files(self, split: str) -> list[Path]:
+        """A split's files, downloaded and checked where they are pinned."""
+        if split not in self.sources:
+            instead = "Run it with no examples" if split == "train" else "Use its test split"
+            raise SlenderError(f"{self.name} has no {split} rows. {instead}, or add `files.{split}` to {self.path}.")
+        source = self.sources[split]
+        if isinstance(source, Download):
+            return fetch(source)
+        if isinstance(source, OwnCopy):
+            return [find_copy(source, nested=self.schema.nested)]
+        if not self.is_at_hand(split):
+            raise SlenderError(f"{self.path}: `files.{split}` is {source}, and {self.path.parent / source} is missing.")
+        return [self.path.parent / source]
 
     @cached_property
     def revision(self) -> str:
-        """The pinned commit of downloaded test rows, or else a digest of the files."""
+        """The pinned commit of downloaded test rows, or else a digest of the files at hand."""
         if isinstance(test := self.sources["test"], Download):
             return test.commit[:12]
-        return _digest(checksum(obtain(self.sources[split], self)) for split in self.splits if self.is_at_hand(split))
+        paths = [path for split in self.splits if self.is_at_hand(split) for path in self.files(split)]
+        files = [file for path in paths for file in (path, *sorted(path.rglob("*"))) if file.is_file()]
+        return checksum(files, line_end=b"\n")[:12]
 
     def rows(self, split: str = "test", labels: str = "refined") -> list[Row]:
         """The rows of a split. `train` is the pool of examples, so it leaves out any text that may be scored."""
@@ -89,19 +111,21 @@ class Dataset:
 
     def _read(self, split: str, labels: str) -> list[Row]:
         definition = self.definition
-        if split not in self.sources:
-            instead = "Run it with no examples" if split == "train" else "Use its test split"
-            raise SlenderError(f"{self.name} has no {split} rows. {instead}, or add `files.{split}` to {self.path}.")
         if labels != "refined" and definition.reader != "worldwide":
-            raise SlenderError(
-                f"{self.name} has one set of labels; only Worldwide has {labels} ones. Leave `labels` out."
-            )
-        path = obtain(self.sources[split], self)
-        if definition.reader == "worldwide":
-            return read_worldwide(path, self.name.removeprefix("worldwide_"), split, labels, self.schema)
+            raise SlenderError(f"{self.name} has one set of labels, not {labels} ones. Leave the option `labels` out.")
+        files = self.files(split)
+        if definition.reader != "worldwide":
+            return [row for path in files for row in self._read_file(path)]
+        test = self.sources["test"]
+        region = Path(test.path if isinstance(test, Download) else str(test)).stem
+        if split == "test":
+            return read_test_table(files[0], region, labels, self.schema)
+        return read_articles(files, region, split, self.schema)
+
+    def _read_file(self, path: Path) -> list[Row]:
         from slender_tasks.corpora.readers import read_rows
 
-        options = definition.model_dump(include={"columns", "encoding", "document"})
+        options = self.definition.model_dump(include={"columns", "encoding", "document"})
         return list(read_rows(path, schema=self.schema, nested=self.schema.nested, **options).rows)
 
 
@@ -120,6 +144,9 @@ class Group(Dataset):
     @property
     def parts(self) -> list[Dataset]:
         return self._parts
+
+    def is_at_hand(self, split: str) -> bool:
+        return all(part.is_at_hand(split) for part in self.parts)
 
     @cached_property
     def revision(self) -> str:

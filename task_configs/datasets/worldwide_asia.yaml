@@ -11,5 +11,5 @@ files:
     repository: stanfordnlp/en-worldwide-newswire
     commit: e082527b86d9a68475166ab584b9c47f282177da
     path: processed_annotated/*.tsv
-    sha256: 9b6478fae3f16b2b9d0669bada6334bef5ad7d336066bd4446d67ede279bd1ba
+    sha256: 333ba58144e7e9659a07e7665907a9e6dc3c50c4dc5793a4bf97e038ac8b21ac
   train: *articles
