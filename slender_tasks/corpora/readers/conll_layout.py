@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from slender_tasks.corpora.readers.source import Source, column_index, fold, shown
 from slender_tasks.corpora.readers.tagging import is_tag
+from slender_tasks.errors import SlenderError
 
 DOCUMENT_MARK = "-DOCSTART-"
 TOKEN_HEADERS = {"token", "tokens", "word", "words", "form"}
@@ -52,11 +53,11 @@ def find_layout(opening: Sequence[str], distinct: Sequence[str], source: Source)
     chosen = [position(name) for name in source.column_names]
     given = [column for column in chosen if column is not None and column < len(columns)]
     if given and given == chosen and (not source.predicted or not tags or given[1] in tags):
-        return Layout(split, given[0], given[1:], False, True, header, document)
+        return Layout(split, given[0], given[1:], source.layered and len(given) == 2, True, header, document)
     if chosen and not source.predicted and None not in chosen:
         raise source.error(None, f"--columns {source.columns} names a column that the file does not have.")
     if chosen:
-        source.remark(None, f"--columns {source.columns} does not fit this file, so its own columns are used.")
+        source.remark_unused_columns()
 
     token = _token_column([split(line) for line in opening if line != header], columns, tags)
     tags = [column for column in tags if column != token]
@@ -115,13 +116,11 @@ def _token_column(opening: Sequence[list[str]], columns: Sequence[list[str]], ta
     words = [i for i, values in enumerate(columns) if i not in tags and any(values)]
     if not words:
         return 0 if len(columns) > 1 else None
-    # In `O B-PER`, the O is a token.
-    if tags[:1] == [0] and not all(map(is_tag, columns[0])) and len(tags) > 1:
-        return 0
     counters = [i for i in words if _counts([line[i] for line in opening if i < len(line)])]
+    firsts = [line[words[0]] for line in opening[:2] if words[0] < len(line)]
+    opens_with_ids = words[0] in counters or len(set(firsts)) < len(firsts)
     for previous, column in pairwise(words):
-        ids = [line[words[0]] for line in opening[:2] if words[0] < len(line)]
-        if previous in counters and column not in counters and (words[0] in counters or len(set(ids)) < len(ids)):
+        if opens_with_ids and previous in counters and column not in counters:
             return column
     return words[0]
 
@@ -135,7 +134,7 @@ def _counts(values: Sequence[str]) -> bool:
     return all(number in (0, 1, previous + 1) for previous, number in pairwise(numbers))
 
 
-def _no_tags(first_line: str, source: Source) -> Exception:
+def _no_tags(first_line: str, source: Source) -> SlenderError:
     return source.error(
         None,
         f"found no column of tags such as O and B-LOC beside tokens, no header with `text` and `entities`, "

@@ -11,8 +11,6 @@ from slender_tasks.corpora.readers.limits import MAX_NESTING
 from slender_tasks.corpora.readers.source import Source, shown
 from slender_tasks.corpora.rows import Entity, Span
 
-_NO_ENTITIES = {"", "none"}
-
 
 class Listed(NamedTuple):
     """An entity as a file gives it: with a name, a span, or both."""
@@ -22,9 +20,13 @@ class Listed(NamedTuple):
     span: Span | None = None
 
 
+def lists_nothing(cell: str) -> bool:
+    return cell.strip().casefold() in ("", "none")
+
+
 def listed_in_items(cell: str, source: Source, line: int) -> list[Listed]:
     """The entities in `Accra | LOCATION; Ama | PERSON`."""
-    if cell.strip().casefold() in _NO_ENTITIES:
+    if lists_nothing(cell):
         return []
     source.check_length(line, len(cell))
     listed = []
@@ -54,6 +56,9 @@ def checked_entities(text: str, listed: Sequence[Listed], source: Source, line: 
     _check_depth([span for span, _ in placed], source, line)
     entities = [_cut(text, span, entity, source, line) for span, entity in placed]
     named = [_named(entity, source, line) for entity in distinct if not entity.span]
+    source.has_offsets |= bool(placed)
+    if not source.predicted:
+        _tally_absent(text, named, source, line)
     return (*_flattened(list(dict.fromkeys(entities)), source, line), *dict.fromkeys(named))
 
 
@@ -73,6 +78,16 @@ def _named(entity: Listed, source: Source, line: int) -> Entity:
     if not name:
         raise source.error(line, f"an entity of the type {shown(entity.type)} has neither a name nor offsets.")
     return Entity(name, entity.type)
+
+
+def _tally_absent(text: str, named: Sequence[Entity], source: Source, line: int) -> None:
+    text, position = _composed(text) if named else "", 0
+    for name in (_composed(entity.text) for entity in named):
+        # Names mostly come in order, so searching on from the last one keeps this linear.
+        if (found := text.find(name, position)) >= 0:
+            position = found
+        elif name not in text:
+            source.tally(line, "names that are kept though their row's text does not hold them")
 
 
 def _cut(text: str, span: Span, entity: Listed, source: Source, line: int) -> Entity:

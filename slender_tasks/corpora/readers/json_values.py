@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from typing import Any
 
@@ -67,9 +68,6 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     """`json` would keep the last of two equal keys, and drop the first without a word."""
     fields = dict(pairs)
     if len(fields) < len(pairs):
-        seen: set[str] = set()
-        for key, value in pairs:
-            if key in seen or value != fields[key]:
-                raise ValueError(f"the key {shown(key)} stands twice in one object")
-            seen.add(key)
+        [(key, _)] = Counter(key for key, _ in pairs).most_common(1)
+        raise ValueError(f"the key {shown(key)} stands twice in one object")
     return fields

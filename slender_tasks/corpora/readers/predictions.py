@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from slender_tasks.corpora.readers.conll import ConllFile
+from slender_tasks.corpora.readers.conll import read_column
+from slender_tasks.corpora.readers.conll_lines import ConllLines
 from slender_tasks.corpora.readers.forms import as_corpus, collector_paused, read_any_form
 from slender_tasks.corpora.readers.json_values import looks_like_json
 from slender_tasks.corpora.readers.source import Corpus, Source, shown
@@ -61,15 +62,15 @@ def read_gold_and_predictions(
     file = Source(str(source), columns, nested, encoding, schema=schema)
     text = read_text(source, encoding)
     alone = file.error(None, "give a file of predictions too, or CoNLL whose last two columns are gold and prediction.")
-    if looks_like_json(text):
+    if looks_like_json(text) or Path(source).suffix.lower() == ".csv":
         raise alone
     with collector_paused():
-        conll = ConllFile(text, file)
+        conll = ConllLines(text, file)
         if len(conll.layout.tags) < 2:
             raise alone
-        corpus = as_corpus(conll.column(-2, file), file)
+        corpus = as_corpus(read_column(conll, -2, file), file)
         output = Source(file.name, nested=corpus.nested, schema=schema, gold=corpus.rows)
-        return corpus, Predictions([row.entities for row in conll.column(-1, output)], output.notes)
+        return corpus, Predictions([row.entities for row in read_column(conll, -1, output)], output.notes)
 
 
 def _miscounted(rows: Sequence[Row], gold: Sequence[Row], source: Source) -> SlenderError:

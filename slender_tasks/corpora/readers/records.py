@@ -3,35 +3,22 @@
 A record lists its entities, under this package's keys or doccano's or Prodigy's, or has tokens with tags.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
-from functools import lru_cache
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import Any
 
 from slender_tasks.corpora.readers import tagging
-from slender_tasks.corpora.readers.entities import Listed, checked_entities, listed_in_items
-from slender_tasks.corpora.readers.limits import MAX_NESTING
-from slender_tasks.corpora.readers.source import Source, column_index, fold, shown
+from slender_tasks.corpora.readers.entities import checked_entities
+from slender_tasks.corpora.readers.json_entities import first_of, listed_entities, token_tags
+from slender_tasks.corpora.readers.source import DOCUMENT_NAMES, Source, column_index, fold, shown
 from slender_tasks.corpora.readers.tagging import Cell
 from slender_tasks.corpora.rows import Row
 from slender_tasks.corpora.tags import layered_chunks, to_entities
 
-TEXT_KEYS = ("text", "sentence", "data")
-DOCUMENT_KEYS = ("document", "document_id", "doc_id")
+_TEXT_KEYS = ("text", "sentence", "data")
 _TOKEN_KEYS = ("tokens", "words")
-_LABEL_KEYS = ("entities", "spans", "ents", "ner_tags", "tags", "labels", "label", "ner", "annotations")
-_TYPE_KEYS = ("type", "label", "entity_group", "entity_type", "tag")
-_NAME_KEYS = ("text", "name", "entity", "word", "mention")
-_OFFSET_KEYS = (("start", "end"), ("start_offset", "end_offset"), ("start_char", "end_char"), ("begin", "end"))
+_LABEL_KEYS = ("entities", "ner_tags", "spans", "ents", "labels", "label", "tags", "ner", "annotations")
+_OWN_TAG_KEYS = ("tags", "label", "ner", "tag")
 _PRODIGY_VERDICTS = ("accept", "reject", "ignore")
-
-_fold = lru_cache(maxsize=1024)(fold)
-
-
-class _Tagged(NamedTuple):
-    """A row whose tags wait for the end of the file, which shows whether they have prefixes."""
-
-    row: int
-    cells: list[Cell]
 
 
 def rows_of_records(records: Iterable[tuple[int, Any]], source: Source) -> list[Row]:
@@ -42,30 +29,31 @@ def rows_of_records(records: Iterable[tuple[int, Any]], source: Source) -> list[
 
 
 class _Reader:
+    """Tags wait for the last record, since only the whole file shows whether they are meant to have prefixes."""
+
     def __init__(self, source: Source) -> None:
         self.source = source
         self.rows: list[Row] = []
-        self.tagged: list[_Tagged] = []
-        self.cells: dict[Cell, Cell] = {}
-        self.cell_lines: list[int] = []
-        names = source.column_names
-        self.chosen = [] if any(column_index(name) is not None for name in names) else [fold(name) for name in names]
+        self.tags_by_row: dict[int, list[Cell]] = {}
+        self.cell_lines: dict[Cell, int] = {}
+        self.chosen = [fold(name) for name in source.column_names if column_index(name) is None]
 
     def read(self, record: Any, line: int) -> None:
-        source = self.source
-        fields = self._fields(record, line)
-        from_prodigy = fields.get("answer") in _PRODIGY_VERDICTS and "text" in fields
-        if from_prodigy and fields["answer"] != "accept" and not source.predicted:
+        source, fields = self.source, self._fields(record, line)
+        verdict = fields.pop("answer") if fields.get("answer") in _PRODIGY_VERDICTS and "text" in fields else None
+        if verdict not in (None, "accept") and not source.predicted:
             source.tally(line, "rows left out because Prodigy marks them as rejected or ignored")
             return
-        row = self._unlabelled_row(fields, line)
-        labels = _first(fields, _LABEL_KEYS)
-        if (cells := self._tags(fields, labels, row, line)) is not None:
-            self.tagged.append(_Tagged(len(self.rows), cells))
-        elif from_prodigy or "_input_hash" in fields or any(key in fields for key in _LABEL_KEYS):
-            row = row._replace(entities=checked_entities(row.text, self._listed(labels, line), source, line))
-        elif source.predicted and isinstance(fields.get("answer"), str):
+        row, labels = self._unlabelled_row(fields, line), first_of(fields, _LABEL_KEYS)
+        if source.predicted and isinstance(fields.get("answer"), str):
+            if labels is not None:
+                raise source.both_kinds_of_prediction(line)
             source.answers[len(self.rows)] = fields["answer"]
+        elif (tags := _tags(fields, labels, row)) is not None:
+            self.tags_by_row[len(self.rows)] = self._cells(tags, row, line)
+        elif verdict or "_input_hash" in fields or any(key in fields for key in _LABEL_KEYS):
+            listed = listed_entities(labels, source, line)
+            row = row._replace(entities=checked_entities(row.text, listed, source, line))
         else:
             wanted = "`entities`, `tags` or a string as `answer`" if source.predicted else "`entities` or `tags`"
             raise source.error(line, f"this row has no {wanted}; its keys are {shown(list(fields))}. See --columns.")
@@ -74,57 +62,59 @@ class _Reader:
 
     def finish(self) -> list[Row]:
         source = self.source
-        separated = [tagging.separate(cell) for cell in self.cells]
-        bare = tagging.lacks_prefixes(separated)
+        separated = {written: tagging.separate(written) for written in self.cell_lines}
+        bare = tagging.lacks_prefixes(separated.values())
         cleaned = {
-            raw: tagging.clean(cell, source, line, bare=bare)
-            for raw, cell, line in zip(self.cells, separated, self.cell_lines, strict=True)
+            written: tagging.clean(separated[written], source, line, bare=bare)
+            for written, line in self.cell_lines.items()
         }
         may_lose = any(map(tagging.repeats_a_name, cleaned.values()))
-        for index, raw_cells in self.tagged:
-            row, cells = self.rows[index], [cleaned[cell] for cell in raw_cells]
+        for index, written_cells in self.tags_by_row.items():
+            row, cells = self.rows[index], [cleaned[written] for written in written_cells]
             if any(cells):
                 entities = to_entities(row.text, row.token_spans(), layered_chunks(cells), source.schema)
                 self.rows[index] = row._replace(entities=tuple(entities))
                 if may_lose:
                     tagging.tally_lost(cells, [source.lines[index]] * len(cells), source)
-        source.has_tags = bool(self.tagged)
+        source.has_tags = bool(self.tags_by_row)
         return self.rows
 
     def _fields(self, record: Any, line: int) -> dict[str, Any]:
+        """The record under folded keys, with those that --columns chose renamed to the usual ones."""
         match record:
             case [str(text), dict(annotations)]:  # spaCy's training pairs
                 record = {"text": text, **annotations}
         if not isinstance(record, dict):
             raise self.source.error(line, f"a row must be an object with `text` and `entities`, not {shown(record)}.")
-        fields = {_fold(key): value for key, value in record.items()}
-        if not self.chosen:
+        fields = {fold(key): value for key, value in record.items()}
+        if len(fields) < len(record):
+            raise self.source.error(line, f"two of the keys {shown(list(record))} differ only in case or spacing.")
+        if len(self.chosen) < 2:
             return fields
         text, labels = self.chosen[:2]
         if labels in fields and (text in fields or self.source.predicted):
-            others = {key: value for key, value in fields.items() if key not in _LABEL_KEYS}
-            text_key = "tokens" if isinstance(fields.get(text), list) else "text"
-            return others | {"entities": fields[labels]} | ({text_key: fields[text]} if text in fields else {})
+            renamed = {key: value for key, value in fields.items() if key not in (*_LABEL_KEYS, "answer")}
+            renamed["answer" if labels == "answer" else "entities"] = fields[labels]
+            if text in fields:
+                renamed["tokens" if isinstance(fields[text], list) else "text"] = fields[text]
+            return renamed
         if not self.source.predicted:
             raise self.source.error(line, f"--columns names a key that is not among {shown(list(record))}.")
+        self.source.remark_unused_columns()
         return fields
 
     def _unlabelled_row(self, fields: dict[str, Any], line: int) -> Row:
         source = self.source
-        text, tokens = _first(fields, TEXT_KEYS), self._tokens(_first(fields, _TOKEN_KEYS), line)
+        text, tokens = first_of(fields, _TEXT_KEYS), self._tokens(first_of(fields, _TOKEN_KEYS), line)
         if text is None and tokens is None:
-            if source.gold is None:
-                raise source.error(
-                    line, f"this row has no `text` or `tokens`, only {shown(list(fields))}. See --columns."
-                )
-            if len(self.rows) >= len(source.gold):
-                raise source.error(line, f"the gold ends after {len(source.gold):,} rows, and this is one more.")
-            return source.gold[len(self.rows)]._replace(entities=())
+            if source.predicted:
+                return source.next_gold_row(line)
+            raise source.error(line, f"this row has no `text` or `tokens`, only {shown(list(fields))}. See --columns.")
         if not isinstance(text, str | None):
             raise source.error(line, f"the text must be a string, not {shown(text)}.")
         row = Row(" ".join(tokens or ()) if text is None else text, (), tokens, self._document(fields, line))
         source.check_length(line, len(row.text))
-        if text is not None and tokens is not None:
+        if text is not None and tokens and text != " ".join(tokens):
             try:
                 row.token_spans()
             except ValueError:
@@ -134,7 +124,7 @@ class _Reader:
     def _tokens(self, tokens: Any, line: int) -> tuple[str, ...] | None:
         if not isinstance(tokens, list):
             return None  # beside a model's answer, `tokens` may be a count
-        words = tuple(_first(token, ("text", "token")) if isinstance(token, dict) else token for token in tokens)
+        words = tuple(first_of(token, ("text", "token")) if isinstance(token, dict) else token for token in tokens)
         for word in words:
             if not isinstance(word, str) or not word:
                 raise self.source.error(line, f"a token must be a string that is not empty, not {shown(word)}.")
@@ -143,121 +133,39 @@ class _Reader:
     def _document(self, fields: dict[str, Any], line: int) -> str | None:
         key = self.source.document
         if key is None:
-            document = _first(fields, DOCUMENT_KEYS)
+            document = first_of(fields, DOCUMENT_NAMES)
         else:
             meta = fields.get("meta")  # where Prodigy keeps what it was given
             document = fields.get(fold(key), meta.get(key) if isinstance(meta, dict) else None)
-            if document is None:
+            if document in (None, ""):
                 raise self.source.error(line, f"this row has no {shown(key)} for --document.")
         if isinstance(document, dict | list):
             raise self.source.error(line, f"a document's id must be a string or a number, not {shown(document)}.")
-        return None if document is None or document == "" else str(document)
+        return None if document in (None, "") else str(document)
 
-    def _tags(self, fields: dict[str, Any], labels: Any, row: Row, line: int) -> list[Cell] | None:
-        """Each token's tags, or None where the record lists its entities instead."""
-        tokens = _first(fields, _TOKEN_KEYS)
-        if labels is None and isinstance(tokens, list) and any(_has_own_tags(token) for token in tokens):
-            labels = [
-                _first(token, ("tags", "tag", "label", "ner")) if isinstance(token, dict) else None for token in tokens
-            ]
-        elif not (isinstance(labels, list) and labels and _are_tags(labels)):
-            if labels == [] and row.tokens and _first(fields, ("ner_tags",)) == []:
-                raise self.source.error(line, f"this row has {len(row.tokens)} tokens and no tags.")
-            return None
-        if row.tokens is None and _first(fields, TEXT_KEYS) is not None:
-            raise self.source.error(
-                line, f"{shown(labels)} are not entities with a name or offsets, and there are no `tokens`."
-            )
-        if len(labels) != (count := len(row.token_spans() if row.tokens is None else row.tokens)):
-            raise self.source.error(line, f"this row has {count} tokens and {len(labels)} tags.")
-        return [
-            self._cell((tags,) if isinstance(tags, str) else tuple(self._tree(tags, line)), line) for tags in labels
-        ]
-
-    def _cell(self, cell: Cell, line: int) -> Cell:
-        """One object for equal cells."""
-        if cell not in self.cells:
-            self.cells[cell] = cell
-            self.cell_lines.append(line)
-        return self.cells[cell]
-
-    def _tree(self, tags: Any, line: int, depth: int = 0) -> Iterator[str]:
-        """A token's tags, outer first. In Wojood's JSON each is `{"value": ..., "tags": [its subtypes]}`."""
-        if depth > MAX_NESTING:
-            raise self.source.error(line, f"tags are nested deeper than the limit of {MAX_NESTING}.")
-        match tags:
-            case str():
-                yield tags
-            case list():
-                for tag in tags:
-                    yield from self._tree(tag, line, depth + 1)
-            case {"value": str(value)}:
-                yield value
-                yield from self._tree(tags.get("tags") or [], line, depth + 1)
-            case int():
-                raise self.source.error(
-                    line,
-                    f"the tag {tags} is a number. Write tags such as B-LOC, or give a dataset with ClassLabel tags.",
-                )
-            case _:
-                raise self.source.error(line, f"{shown(tags)} is not a tag.")
-
-    def _listed(self, labels: Any, line: int) -> list[Listed]:
-        match labels:
-            case None:
-                return []
-            case str():
-                return listed_in_items(labels, self.source, line)
-            case list():
-                return [self._entity(entity, line) for entity in labels]
-            case dict() if all(isinstance(names, list) for names in labels.values()):
-                if any(key in labels for key in _TYPE_KEYS):  # how Arrow stores a list of objects
-                    entities = [
-                        dict(zip(labels, values, strict=False)) for values in zip(*labels.values(), strict=False)
-                    ]
-                    return self._listed(entities, line)
-                return [self._entity([name, type_], line) for type_, names in labels.items() for name in names]
-        raise self.source.error(line, f"the entities must be a list, not {shown(labels)}.")
-
-    def _entity(self, entity: Any, line: int) -> Listed:
-        match entity:
-            case [str(name), str(type_)]:
-                return Listed(type_, name)
-            case [start, end, str(type_)]:
-                return Listed(type_, None, (self._offset(start, line), self._offset(end, line)))
-            case dict():
-                fields = {_fold(key): value for key, value in entity.items()}
-                label, text = _first(fields, _TYPE_KEYS), _first(fields, _NAME_KEYS)
-                if isinstance(label, str) and isinstance(text, str | None):
-                    for first, last in _OFFSET_KEYS:
-                        if fields.get(first) is not None:
-                            span = (self._offset(fields[first], line), self._offset(fields.get(last), line))
-                            return Listed(label, text, span)
-                    return Listed(label, text)
-        raise self.source.error(line, f"{shown(entity)} is not an entity, which has strings as `type` and `text`.")
-
-    def _offset(self, value: Any, line: int) -> int:
-        if type(value) is int:
-            return value
-        if (isinstance(value, float) and value.is_integer()) or (
-            isinstance(value, str) and value.isdecimal() and len(value) < 10
-        ):
-            return int(value)
-        raise self.source.error(line, f"an offset must be a whole number, not {shown(value)}.")
+    def _cells(self, tags: list[Any], row: Row, line: int) -> list[Cell]:
+        if row.tokens is None:
+            raise self.source.error(line, f"{shown(tags)} are no entities, and there are no `tokens` for them to tag.")
+        if len(tags) != len(row.tokens):
+            raise self.source.error(line, f"this row has {len(row.tokens)} tokens and {len(tags)} tags.")
+        cells = [(tag,) if isinstance(tag, str) else tuple(token_tags(tag, self.source, line)) for tag in tags]
+        shared: dict[Cell, Cell] = {}
+        for cell in dict.fromkeys(cells):
+            shared[cell] = cell
+            self.cell_lines.setdefault(cell, line)
+        return [shared[cell] for cell in cells]
 
 
-def _first(fields: dict[str, Any], keys: Sequence[str]) -> Any:
-    """The first of these keys' values that holds something, else an empty one, else None."""
-    values = [fields[key] for key in keys if fields.get(key) is not None]
-    return next((value for value in values if value or value == 0), values[0] if values else None)
-
-
-def _has_own_tags(token: Any) -> bool:
-    return isinstance(token, dict) and any(key in token for key in ("tags", "tag", "label", "ner"))
-
-
-def _are_tags(labels: list[Any]) -> bool:
-    first = labels[0]
-    if isinstance(first, list):
-        return all(isinstance(tag, str) and tagging.is_tag(tag) for tag in first)
-    return isinstance(first, str | int)
+def _tags(fields: dict[str, Any], labels: Any, row: Row) -> list[Any] | None:
+    """What each token is tagged with, or None where the record lists its entities instead."""
+    match labels:
+        case None if row.tokens and isinstance(tokens := first_of(fields, _TOKEN_KEYS), list):
+            own = [first_of(token, _OWN_TAG_KEYS) if isinstance(token, dict) else None for token in tokens]
+            return own if any(tags is not None for tags in own) else None
+        case [str() | int(), *_]:
+            return list(labels)
+        case [list(first), *_] if all(isinstance(tag, str) and tagging.is_tag(tag) for tag in first):
+            return list(labels)
+        case [] if row.tokens and labels is first_of(fields, ("ner_tags", "tags")):
+            return []
+    return None

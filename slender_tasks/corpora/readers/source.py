@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from slender_tasks.corpora.readers.limits import MAX_ROW_CHARACTERS
@@ -10,6 +11,7 @@ from slender_tasks.corpora.rows import Row
 from slender_tasks.corpora.schema import Schema
 from slender_tasks.errors import SlenderError
 
+DOCUMENT_NAMES = ("document", "document_id", "doc_id")
 _SHOWN_CHARACTERS = 60
 
 
@@ -41,6 +43,7 @@ class Source:
     answers: dict[int, str] = field(default_factory=dict)  # raw model answers, by row
     has_text: bool = True
     has_tags: bool = False
+    has_offsets: bool = False
     token_a_line: bool = False
     has_nesting: bool = False
     _remarks: dict[str, int | None] = field(default_factory=dict)
@@ -49,6 +52,11 @@ class Source:
     @property
     def predicted(self) -> bool:
         return self.gold is not None
+
+    @property
+    def layered(self) -> bool:
+        """Whether all of a token's tags are known to belong together, as nested entities or as subtypes."""
+        return bool(self.nested or (self.schema and self.schema.parents))
 
     @property
     def column_names(self) -> list[str]:
@@ -68,6 +76,21 @@ class Source:
         """Count something that may happen on many lines, for one note."""
         self.remark(line, what)
         self._tallies[what] += times
+
+    def remark_unused_columns(self) -> None:
+        """One --columns serves the gold and the predictions, and may be meant for only one of them."""
+        self.remark(None, f"--columns {self.columns} does not fit this file, so its own columns are used.")
+
+    def both_kinds_of_prediction(self, line: int) -> SlenderError:
+        choices = "--columns text,answer or --columns text,entities"
+        return self.error(line, f"there are both entities and an answer. Say which to score, with {choices}.")
+
+    def next_gold_row(self, line: int) -> Row:
+        """What stands in for a prediction that leaves its text out."""
+        gold = self.gold or ()
+        if len(self.lines) >= len(gold):
+            raise self.error(line, f"row {len(gold) + 1} is past the gold's end. The gold has {len(gold):,} rows.")
+        return gold[len(self.lines)]._replace(entities=())
 
     def check_length(self, line: int, characters: int) -> None:
         if characters > MAX_ROW_CHARACTERS:
@@ -92,6 +115,7 @@ def shown(value: object) -> str:
     return text if len(text) <= _SHOWN_CHARACTERS else text[:_SHOWN_CHARACTERS] + "…"
 
 
+@lru_cache(maxsize=1024)
 def fold(name: str) -> str:
     """A header or key, whatever its letter case and spacing."""
     return "_".join(name.casefold().replace("-", " ").split())

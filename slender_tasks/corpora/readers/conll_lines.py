@@ -1,0 +1,160 @@
+"""A CoNLL file's lines, sorted into tokens, breaks and comments, and gathered into sentences and documents.
+
+Lines repeat, and tags repeat far more. So each distinct line is split once, each distinct cell of tags is kept once,
+and the file itself is only an array of their numbers.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import count
+
+import numpy as np
+
+from slender_tasks.corpora.readers.conll_layout import DOCUMENT_MARK, find_layout
+from slender_tasks.corpora.readers.source import Source, fold, shown
+from slender_tasks.corpora.readers.tagging import Cell, is_tag
+from slender_tasks.errors import SlenderError
+
+_BLOCK_CHARACTERS = 2**20
+_OPENING_LINES = 200
+_BREAK, _COMMENT = -1, -2  # in place of a cell's number, on lines that hold no token
+_DOCUMENT_KEYS = {"newdoc", "newdoc_id", "doc_id", "docid", "document_id", "document", "doc"}
+_NEW_DOCUMENT = re.compile(rf"{DOCUMENT_MARK}|# *newdoc\b|#begin document\b")
+
+
+class ConllLines:
+    """A *place* is a line that is no comment: a token, or a break between sentences.
+
+    `cell_ids`, `line_numbers` and `offsets` have an item for each place; a break's cell is -1. `starts`, `tokens`,
+    `lines` and `documents` have one for each sentence, and `cell_lines` tells where each of `cells` first stands.
+    """
+
+    def __init__(self, text: str, source: Source) -> None:
+        self._source = source
+        self._distinct, self._line_ids = _number_lines(text)
+        opening = [self._distinct[line] for line in self._line_ids[:_OPENING_LINES]]
+        self.layout = find_layout(opening, self._distinct, source)
+        self.cells: list[Cell] = []
+        self.cell_lines: list[int] = []
+        words, kinds = self._split_distinct_lines()
+        self._check_comments(kinds[self._line_ids])
+
+        self.line_numbers = np.flatnonzero(kinds[self._line_ids] != _COMMENT) + 1
+        places = self._line_ids[self.line_numbers - 1]
+        self.cell_ids = kinds[places]
+        widths = np.fromiter(map(len, words), np.int32, len(words)) + 1
+        self.offsets = np.concatenate([[0], np.cumsum(widths[places])])
+
+        edges = np.flatnonzero(np.diff(self.cell_ids >= 0, prepend=False, append=False))
+        self.starts, stops = edges[::2], edges[1::2]
+        self.lines: list[int] = self.line_numbers[self.starts].tolist()
+        if len(lengths := self.offsets[stops] - self.offsets[self.starts] - 1):
+            source.check_length(self.lines[lengths.argmax()], lengths.max())
+        tokens = tuple(np.array(words, object)[places].tolist())
+        self.tokens = [tokens[start:stop] for start, stop in zip(self.starts.tolist(), stops.tolist(), strict=True)]
+        column = self.layout.document
+        self.documents = self._marked_documents(kinds) if column is None else self._documents_in(column)
+
+    def _split_distinct_lines(self) -> tuple[list[str], np.ndarray]:
+        """Each distinct line's token, and the number of its cell or else its kind."""
+        # Lines are numbered as they first appear, so each new highest number is a line's first appearance.
+        first_lines = np.flatnonzero(np.diff(np.maximum.accumulate(self._line_ids), prepend=-1)) + 1
+        split, token, tags, header = self.layout.split, self.layout.token or 0, self.layout.tags, self.layout.header
+        adjacent = tags == list(range(tags[0], tags[-1] + 1))
+        last_needed, end = max(token, tags[0]), None if self.layout.open_ended else tags[-1] + 1
+        tag_fields = slice(tags[0], end)
+        numbers: dict[Cell, int] = {}
+        words, kinds = [""] * len(self._distinct), [_BREAK] * len(self._distinct)
+        for index, line in enumerate(self._distinct):
+            fields = split(line)
+            odd = len(fields) <= last_needed or line[:1] in "#- " or not fields[token] or line == header
+            if odd and (kind := self._kind_of_odd_line(line, fields, int(first_lines[index]))) is not None:
+                kinds[index] = kind
+                continue
+            if adjacent:
+                cell = tuple(fields[tag_fields])
+            else:
+                cell = (*(fields[i] for i in tags[:-1] if i < len(fields)), *fields[tags[-1] : end])
+            if cell not in numbers:
+                numbers[cell] = len(numbers)
+                self.cell_lines.append(int(first_lines[index]))
+            words[index], kinds[index] = fields[token], numbers[cell]
+        self.cells += numbers
+        return words, np.array(kinds, np.int32)
+
+    def _kind_of_odd_line(self, line: str, fields: list[str], number: int) -> int | None:
+        """None for a token, such as `#Lagos`, that only looks like something else."""
+        layout = self.layout
+        if not line.strip() or line.startswith(DOCUMENT_MARK):
+            return _BREAK
+        if line == layout.header:
+            return _COMMENT
+        whole = len(fields) > max(layout.token or 0, layout.tags[0])
+        if line.lstrip(" ").startswith("#"):
+            if "\t" in line:
+                # A hashtag with a mistyped tag must be refused, and not pass for a comment.
+                hashtag = not layout.token and fields[0] != "#" and " " not in line
+                is_token = whole and (hashtag or bool(is_tag(fields[layout.tags[0]])))
+            else:
+                is_token = whole and "=" not in fields[1:3] and bool(is_tag(fields[layout.tags[0]]))
+            if not is_token:
+                return _COMMENT
+        if not whole or not fields[layout.token or 0]:
+            raise self._untagged(number, line)
+        return None
+
+    def _check_comments(self, kinds: np.ndarray) -> None:
+        """Inside a sentence, a line such as `#Lagos` is a token that has lost its tag."""
+        for index in np.flatnonzero((kinds[1:] == _COMMENT) & (kinds[:-1] >= 0)) + 1:
+            line = self._distinct[self._line_ids[index]]
+            remark = len(line.split()) > 2 and (line.startswith("# ") or "=" in line)
+            if not (remark or line == self.layout.header or line.startswith("#end document")):
+                raise self._untagged(int(index) + 1, line)
+
+    def _untagged(self, number: int, line: str) -> SlenderError:
+        return self._source.error(number, f"{shown(line)} lacks a token or a tag, or has too few columns.")
+
+    def _documents_in(self, column: int) -> list[str | None]:
+        documents: list[str | None] = []
+        for line in self.lines:
+            fields = self.layout.split(self._distinct[self._line_ids[line - 1]])
+            if len(fields) <= column:
+                raise self._source.error(line, f"this line has no column {column + 1} for --document.")
+            documents.append(fields[column])
+        return documents
+
+    def _marked_documents(self, kinds: np.ndarray) -> list[str | None]:
+        key = self._source.document
+        marks = {line: _document_opened(self._distinct[line], key) for line in np.flatnonzero(kinds < 0).tolist()}
+        marked = np.flatnonzero(np.isin(self._line_ids, [line for line, name in marks.items() if name is not None]))
+        if key and not len(marked):
+            raise self._source.error(None, f"--document {key} is no column, and is never set as in `# {key} = 1`.")
+        names = ["0", *(marks[line] or str(number) for number, line in enumerate(self._line_ids[marked].tolist(), 1))]
+        documents: list[str | None] = [names[mark] for mark in np.searchsorted(marked + 1, self.lines).tolist()]
+        # A lone mark at the top says that the file starts, not that it is all one article.
+        return documents if any(marks.values()) or len(set(documents)) > 1 else [None] * len(documents)
+
+
+def _number_lines(text: str) -> tuple[list[str], np.ndarray]:
+    """The distinct lines, and for each line of the file, which of them it is."""
+    numbers: dict[str, int] = defaultdict(count().__next__)
+    ids = [np.fromiter(map(numbers.__getitem__, block.split("\n")), np.int32) for block in _blocks(text)]
+    return list(numbers), np.concatenate(ids)
+
+
+def _blocks(text: str) -> Iterator[str]:
+    """Whole lines, a megabyte at a time, so that the file is never held as a list of lines."""
+    start = 0
+    while (end := text.find("\n", start + _BLOCK_CHARACTERS)) >= 0:
+        yield text[start:end]
+        start = end + 1
+    yield text[start:]
+
+
+def _document_opened(line: str, key: str | None) -> str | None:
+    """The name of the document that this line opens: empty where it has none, and None where it opens none."""
+    name, equals, value = line.lstrip("# ").partition("=")
+    if equals and fold(name) in ({fold(key)} if key else _DOCUMENT_KEYS):
+        return value.strip()
+    return "" if not key and _NEW_DOCUMENT.match(line) else None
