@@ -40,6 +40,7 @@ class Dataset:
         self.format: str = definition.format
         self.shots = definition.shots
         self.examples: str = definition.examples
+        self.notes: list[str] = []  # what was mended or left out in the splits read so far
         self._rows: dict[tuple[str, str], list[Row]] = {}
 
     @property
@@ -64,6 +65,10 @@ class Dataset:
         if isinstance(source, OwnCopy):
             return bool(present_copies(source, nested=self.schema.nested))
         return (self.path.parent / source).exists()
+
+    def lacks_copy_of(self, split: str) -> bool:
+        """A corpus given out on request may come without one of its splits, and is of use all the same."""
+        return isinstance(self.sources[split], OwnCopy) and not self.is_at_hand(split)
 
     def files(self, split: str) -> list[Path]:
         """A split's files, downloaded and checked where they are pinned."""
@@ -94,20 +99,18 @@ class Dataset:
             raise unknown("split", split, SPLITS)
         if labels not in LABELS:
             raise unknown("labels", labels, LABELS)
-        if split != "train":
-            return list(self._read_once(split, labels))
-        pool = self._read_once("train", labels)
-        scored = {_bare(row.text) for name in self._scored_splits() for row in self._read_once(name, labels)}
-        return [row for row in pool if _bare(row.text) not in scored]
-
-    def _scored_splits(self) -> list[str]:
-        dev = self.sources.get("dev")
-        return ["test", "dev"] if dev and (isinstance(dev, Download) or self.is_at_hand("dev")) else ["test"]
-
-    def _read_once(self, split: str, labels: str) -> list[Row]:
         if (split, labels) not in self._rows:
-            self._rows[split, labels] = self._read(split, labels)
-        return self._rows[split, labels]
+            rows = self._read(split, labels)
+            self._rows[split, labels] = self._unseen(rows) if split == "train" else rows
+        return list(self._rows[split, labels])
+
+    def _unseen(self, pool: list[Row]) -> list[Row]:
+        has_dev = "dev" in self.sources and not self.lacks_copy_of("dev")
+        scored = {_bare(row.text) for row in self.rows("test") + (self.rows("dev") if has_dev else [])}
+        unseen = [row for row in pool if _bare(row.text) not in scored]
+        if repeated := len(pool) - len(unseen):
+            self.notes.append(f"{self.name}: train rows left out because test or dev has them too: {repeated:,}.")
+        return unseen
 
     def _read(self, split: str, labels: str) -> list[Row]:
         definition = self.definition
@@ -123,10 +126,12 @@ class Dataset:
         return read_articles(files, region, split, self.schema)
 
     def _read_file(self, path: Path) -> list[Row]:
-        from slender_tasks.corpora.readers import read_rows
+        from slender_tasks.corpora.readers import read_rows  # imports numpy, which a mere look-up can do without
 
         options = self.definition.model_dump(include={"columns", "encoding", "document"})
-        return list(read_rows(path, schema=self.schema, nested=self.schema.nested, **options).rows)
+        corpus = read_rows(path, schema=self.schema, nested=self.schema.nested, **options)
+        self.notes += corpus.notes
+        return corpus.rows
 
 
 class Group(Dataset):
@@ -144,9 +149,6 @@ class Group(Dataset):
     @property
     def parts(self) -> list[Dataset]:
         return self._parts
-
-    def is_at_hand(self, split: str) -> bool:
-        return all(part.is_at_hand(split) for part in self.parts)
 
     @cached_property
     def revision(self) -> str:

@@ -72,7 +72,7 @@ class DatasetDefinition(_Strict):
     subtypes: bool = True
 
     files: Files | None = None
-    reader: Literal["any", "worldwide", "wojood"] = "any"
+    reader: Literal["any", "worldwide"] = "any"
     columns: str | None = None
     encoding: str | None = None
     document: str | None = None

@@ -40,6 +40,8 @@ def load_yaml(path: Path, model: type[Model]) -> Model:
         raise SlenderError(f"{path}, line {line}: {error.problem}.{hint}") from None
     except yaml.YAMLError:
         raise SlenderError(f"{path} is not Unicode text. Save it as UTF-8.") from None
+    except RecursionError:
+        raise SlenderError(f"{path} is nested too deeply.") from None
     except ValidationError as error:
         # A mistyped key also makes the right one missing; the first is the one to show.
         problem = min(error.errors(), key=lambda details: details["type"] != "extra_forbidden")

@@ -1,6 +1,5 @@
 description: Invented Arabic news with the tags of Wojood-Fine; model-labelled, and no benchmark
 schema: wojood_fine
-reader: wojood
 format: csv
 shots: 27
 examples: dense

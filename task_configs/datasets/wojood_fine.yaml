@@ -1,6 +1,5 @@
 description: Wojood-Fine, Arabic, with 21 types and 31 subtypes; given out on request
 schema: wojood_fine
-reader: wojood
 format: csv
 shots: 27
 examples: dense

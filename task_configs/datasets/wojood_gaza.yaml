@@ -1,6 +1,5 @@
 description: WojoodGaza, Arabic news with the tags of Wojood-Fine; given out on request
 schema: wojood_fine
-reader: wojood
 format: csv
 shots: 27
 examples: dense

@@ -1,7 +1,6 @@
 description: The public sample of Wojood, Arabic, with 21 types and no subtypes
 schema: wojood_fine
 subtypes: false
-reader: wojood
 format: csv
 shots: 27
 examples: dense

@@ -82,3 +82,6 @@ types:
 
 guidance:
   - Keep a name's attached clitics, such as و, ب and ل, exactly as they are written in the text.
+
+# CSV answers keep the third column of the Wojood paper even where the subtypes are left out.
+subtype_column: true
