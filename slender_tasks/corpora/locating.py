@@ -19,23 +19,23 @@ class _Words(NamedTuple):
 def locate(row: Row, entities: Iterable[Entity], *, nested: bool, normalized: bool = False) -> list[Entity]:
     """Place each name at every whole-word occurrence, and return the entities in the order of the text.
 
-    Entities with offsets are kept, and a name that is not in the text comes last, without offsets. On flat data the
-    longer of two overlapping names wins, and so does the first type given for one name.
+    Entities with offsets are kept, and a name that is not in the text comes last, without offsets. The first type
+    given for a name wins, and on flat data so does the longer of two overlapping names.
     """
     placed: list[Entity] = []
-    types_of: dict[str, dict[str, None]] = {}
+    types_of: dict[str, list[str]] = {}
     for entity in entities:
         if entity.start is None:
-            types_of.setdefault(names.exact(entity.text), {})[entity.type] = None
+            types_of.setdefault(names.exact(entity.text), []).append(entity.type)
         else:
             placed.append(entity)
     found: list[tuple[int, int, str]] = []
     absent: list[Entity] = []
     for name, types in types_of.items():
         spans = occurrences(row, name, normalized=normalized)
-        found += [(start, end, type_) for start, end in spans for type_ in types]
+        found += [(start, end, types[0]) for start, end in spans]
         if not spans:
-            absent += [Entity(name, type_) for type_ in types]
+            absent += [Entity(name, type_) for type_ in dict.fromkeys(types)]
     if found and not nested:
         found = _longest_first(found, placed, len(row.text))
     placed += [Entity(row.text[start:end], type_, start, end) for start, end, type_ in found]

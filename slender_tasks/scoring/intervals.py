@@ -1,6 +1,7 @@
 """The bootstrap behind every interval and paired test. It draws documents, since rows of one article err together."""
 
 from collections.abc import Hashable, Sequence
+from functools import lru_cache
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,7 +10,7 @@ from slender_tasks.scoring.counts import Counts
 
 RESAMPLES = 2000
 _SEED = 0
-_DRAWS_AT_ONCE = 4_000_000
+_DRAWS_AT_ONCE = 2_000_000
 
 
 def number_documents(documents: Sequence[Hashable | None]) -> np.ndarray:
@@ -29,12 +30,9 @@ def resample_f1(runs: ArrayLike, documents: np.ndarray) -> np.ndarray:
     if size < 2:
         return np.empty((0, len(counts)))
     fractions = [part for run in counts for part in (2 * run[:, 0], run[:, 1] + run[:, 2])]
-    kinds, times = _distinct_rows(np.stack([np.bincount(documents, part) for part in fractions], axis=1))
-    # Documents with equal counts are interchangeable, so it is enough to draw how many of each kind come up.
-    generator = np.random.default_rng(_SEED)
-    batch = max(1, _DRAWS_AT_ONCE // len(kinds))
-    batches = (min(batch, RESAMPLES - done) for done in range(0, RESAMPLES, batch))
-    sums = np.concatenate([generator.multinomial(size, times / size, draws) @ kinds for draws in batches])
+    table = np.stack([np.bincount(documents, part) for part in fractions], axis=1)
+    table = table[np.lexsort(table.T)]  # so that the order of the rows cannot matter
+    sums = _draws(size) @ table if size * RESAMPLES <= _DRAWS_AT_ONCE else _sums_by_kind(table)
     sums = sums[sums.any(axis=1)]
     return sums[:, 0::2] / np.maximum(sums[:, 1::2], 1)
 
@@ -52,8 +50,17 @@ def f1_standard_error(counts: Sequence[Counts], documents: Sequence[Hashable | N
     return float(resampled.std(ddof=1)) if len(resampled) > 1 else None
 
 
-def _distinct_rows(table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """As `np.unique(axis=0, return_counts=True)`, which is many times slower."""
-    table = table[np.lexsort(table.T)]
+@lru_cache(maxsize=8)
+def _draws(size: int) -> np.ndarray:
+    """How often each document comes up in each resample. A report asks for the same sizes hundreds of times."""
+    return np.random.default_rng(_SEED).multinomial(size, np.full(size, 1 / size), RESAMPLES).astype(float)
+
+
+def _sums_by_kind(table: np.ndarray) -> np.ndarray:
+    """Documents with equal counts are interchangeable, so it is enough to draw how many of each kind come up."""
     firsts = np.flatnonzero(np.r_[True, (table[1:] != table[:-1]).any(axis=1)])
-    return table[firsts], np.diff(firsts, append=len(table))
+    kinds, shares = table[firsts], np.diff(firsts, append=len(table)) / len(table)
+    generator = np.random.default_rng(_SEED)
+    batch = max(1, _DRAWS_AT_ONCE // len(kinds))
+    batches = (min(batch, RESAMPLES - done) for done in range(0, RESAMPLES, batch))
+    return np.concatenate([generator.multinomial(len(table), shares, draws) @ kinds for draws in batches])

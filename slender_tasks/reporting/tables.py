@@ -1,0 +1,74 @@
+"""A table of plain strings, written for a terminal, Markdown or a spreadsheet. In each, users' text stays text."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import regex
+from rich.cells import cell_len
+
+UNKNOWN = "–"
+
+# Controls, line breaks and the marks that reorder a line; joiners belong to names.
+_UNPRINTABLE = regex.compile(r"[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}]")
+_MARKDOWN = re.compile(r"[\\`*\[\]<>|&~$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
+_FORMULA = re.compile(r"\s*[=+\-@]")
+
+
+class Table(NamedTuple):
+    """The columns numbered in `left` hold words, and the others figures."""
+
+    header: list[str]
+    rows: list[list[str]]
+    left: tuple[int, ...] = (0,)
+
+    def text(self) -> str:
+        lines = [[printable(cell) for cell in line] for line in [self.header, *self.rows]]
+        widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+        lines.insert(1, ["-" * width for width in widths])
+        return "\n".join("  ".join(self._padded(line, widths)).rstrip() for line in lines)
+
+    def markdown(self) -> str:
+        lines = [[escape_markdown(cell) for cell in line] for line in [self.header, *self.rows]]
+        lines.insert(1, ["---" if column in self.left else "--:" for column in range(len(self.header))])
+        return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+    def _padded(self, line: list[str], widths: list[int]) -> Iterable[str]:
+        for column, (cell, width) in enumerate(zip(line, widths, strict=True)):
+            gap = " " * (width - cell_len(cell))
+            yield cell + gap if column in self.left else gap + cell
+
+
+def to_csv(records: list[dict[str, Any]]) -> str:
+    """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+    file = io.StringIO()
+    writer = csv.DictWriter(file, list({key: None for record in records for key in record}), lineterminator="\n")
+    for record in [dict(zip(writer.fieldnames, writer.fieldnames, strict=True)), *records]:
+        writer.writerow({key: _inert(value) if isinstance(value, str) else value for key, value in record.items()})
+    return file.getvalue()
+
+
+def printable(text: str) -> str:
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def escape_markdown(text: str) -> str:
+    return _MARKDOWN.sub(r"\\\g<0>", printable(text))
+
+
+def percent(fraction: float | None, digits: int = 2) -> str:
+    return UNKNOWN if fraction is None else f"{100 * fraction:.{digits}f}"
+
+
+def share(fraction: float | None) -> str:
+    return UNKNOWN if fraction is None else f"{fraction:.1%}"
+
+
+def between(low: float | None, high: float | None) -> str:
+    return UNKNOWN if low is None else f"{percent(low, 1)} to {percent(high, 1)}"
+
+
+def _inert(text: str) -> str:
+    return "'" + printable(text) if _FORMULA.match(text) else printable(text)

@@ -1,0 +1,111 @@
+"""What `score` is given, be it a dataset's name, a file or rows in memory, as gold rows and answers."""
+
+from collections.abc import Mapping, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from slender_tasks.corpora.datasets import Dataset, dataset_names, find_dataset
+from slender_tasks.corpora.readers import Corpus, Predictions, read_gold_and_predictions, read_predictions, read_rows
+from slender_tasks.corpora.readers.forms import as_corpus
+from slender_tasks.corpora.readers.records import rows_of_records
+from slender_tasks.corpora.readers.source import Source
+from slender_tasks.corpora.rows import Entity, Row
+from slender_tasks.corpora.schema import Schema
+from slender_tasks.errors import SlenderError, unknown
+
+Given = str | PathLike[str] | Sequence[Any]
+
+
+class Inputs(NamedTuple):
+    """`dataset` is None where the gold is not a dataset, and so declares no schema."""
+
+    rows: list[Row]
+    schema: Schema
+    dataset: Dataset | None
+    predictions: Predictions
+    notes: list[str]
+
+
+def read_inputs(
+    gold: Given, predictions: Given | None, *, split: str, labels: str, nested: bool | None, **options: Any
+) -> Inputs:
+    """`options` are those that settle an ambiguous file."""
+    dataset = find_dataset(gold) if isinstance(gold, str) and _names_a_dataset(gold) else None
+    schema = dataset.schema if dataset else None
+    if dataset and nested not in (None, dataset.schema.nested):
+        kind = "nested" if dataset.schema.nested else "flat"
+        raise SlenderError(
+            f"{dataset.name} is {kind}, whatever --nested or --flat says; `slender datasets` has the rest."
+        )
+    if not dataset and (split, labels) != ("test", "refined"):
+        raise SlenderError("--labels and --split choose among a dataset's rows, but this gold is not a dataset's name.")
+
+    if predictions is None:
+        if dataset or not isinstance(gold, str | PathLike):
+            raise SlenderError("Give the predictions too. Only a CoNLL file can hold both, in its last two columns.")
+        corpus, output = read_gold_and_predictions(Path(gold), nested=nested, **options)
+    else:
+        if dataset:
+            corpus = Corpus(dataset.rows(split, labels), dataset.schema.nested, [])
+        elif isinstance(gold, str | PathLike):
+            corpus = read_rows(gold if isinstance(gold, str) else Path(gold), nested=nested, **options)
+        else:
+            corpus = _gold_in_memory(gold, nested)
+        if isinstance(predictions, str | PathLike):
+            output = read_predictions(Path(predictions), corpus.rows, nested=corpus.nested, schema=schema, **options)
+        else:
+            output = _predictions_in_memory(predictions, corpus, schema)
+    types = sorted({entity.type for row in corpus.rows for entity in row.entities})
+    schema = schema or Schema.of(types, nested=corpus.nested)
+    return Inputs(corpus.rows, schema, dataset, output, [*corpus.notes, *output.notes])
+
+
+def _names_a_dataset(gold: str) -> bool:
+    names = dataset_names()
+    if gold in names:
+        return True
+    if gold.isidentifier() and not Path(gold).exists():
+        raise unknown("dataset or file", gold, names)
+    return False
+
+
+def _gold_in_memory(rows: Sequence[Any], nested: bool | None) -> Corpus:
+    source = Source("gold", nested=nested, unit="row")
+    return as_corpus(rows_of_records(enumerate(map(_gold_record, rows), 1), source), source)
+
+
+def _gold_record(row: Any) -> Any:
+    if isinstance(row, Row):
+        return as_json(row)
+    if isinstance(row, list | tuple) and all(isinstance(tag, str) for tag in row):
+        # Tags come without their tokens, as seqeval takes them; numbers stand in.
+        return {"tokens": [str(number) for number in range(len(row))], "tags": list(row)}
+    return as_json(row)
+
+
+def _predictions_in_memory(predictions: Sequence[Any], gold: Corpus, schema: Schema | None) -> Predictions:
+    if len(predictions) != len(gold.rows):
+        raise SlenderError(f"There are {len(predictions):,} rows of predictions and {len(gold.rows):,} of gold.")
+    source = Source("predictions", nested=gold.nested, schema=schema, gold=gold.rows, unit="row")
+    rows = rows_of_records(enumerate(map(_prediction_record, predictions), 1), source)
+    for number, (row, gold_row) in enumerate(zip(rows, gold.rows, strict=True), 1):
+        if row.text != gold_row.text:
+            raise source.error(number, "the text is not the gold's. Keep the gold's order, or leave the text out.")
+    return Predictions([source.answers.get(index, row.entities) for index, row in enumerate(rows)], source.notes)
+
+
+def _prediction_record(prediction: Any) -> Any:
+    record = as_json(prediction)
+    if isinstance(record, dict):
+        return record
+    return {"answer" if isinstance(record, str) else "entities": record}
+
+
+def as_json(value: Any) -> Any:
+    """Rows and entities as a file would hold them, so that they pass the same checks."""
+    if isinstance(value, Row | Entity):
+        value = value._asdict()
+    if isinstance(value, Mapping):
+        return {key: as_json(item) for key, item in value.items() if item is not None}
+    return [as_json(item) for item in value] if isinstance(value, list | tuple) else value

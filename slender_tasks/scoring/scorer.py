@@ -1,0 +1,133 @@
+"""Score any system's output, with no model."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from os import PathLike
+from pathlib import Path
+
+from slender_tasks.corpora.datasets import Dataset
+from slender_tasks.corpora.readers.forms import collector_paused
+from slender_tasks.corpora.readers.source import shown
+from slender_tasks.corpora.rows import Row, rows_digest
+from slender_tasks.corpora.schema import Schema
+from slender_tasks.errors import SlenderError
+from slender_tasks.formats.answers import Answer
+from slender_tasks.formats.reading import read_answers
+from slender_tasks.formats.registry import find_format
+from slender_tasks.scoring.inputs import Given, Inputs, read_inputs
+from slender_tasks.scoring.results import HEADER_FILE, Header, Result
+from slender_tasks.scoring.signature import Signature
+from slender_tasks.scoring.summary import Figures, caveats, entry_of, summarize
+from slender_tasks.scoring.tallies import pool, tally
+
+_TYPES_SHOWN = 8
+
+
+@collector_paused()
+def score(
+    gold: Given,
+    predictions: Given | None = None,
+    *,
+    format: str | None = None,
+    labels: str = "refined",
+    split: str = "test",
+    name: str | None = None,
+    out: str | PathLike[str] | None = None,
+    columns: str | None = None,
+    nested: bool | None = None,
+    encoding: str | None = None,
+) -> Figures:
+    """The figures that `slender score --json` prints; docs/scoring.md describes them.
+
+    `gold` is a dataset's name, a file, or a list of rows, of dicts as in JSON Lines, or of lists of tags.
+    `predictions` is a file, or a list of those, of lists of entities, or of raw answers to parse as `format`.
+    `out` is a folder to save the result in, under the system's `name`, for `report`.
+    """
+    if format is not None:
+        find_format(format)
+    inputs = read_inputs(
+        gold, predictions, split=split, labels=labels, nested=nested, columns=columns, encoding=encoding
+    )
+    rows, schema, dataset = inputs.rows, inputs.schema, inputs.dataset
+    answers = [[Answer(one) if isinstance(one, str) else Answer(entities=one)] for one in inputs.predictions.answers]
+    format = _format_to_parse(inputs, format)
+    if format and not dataset:
+        schema = _with_answered_types(rows, answers, schema, format)
+
+    def header(rows: list[Row], of: Dataset | None) -> Header:
+        known = {"revision": of.revision, "split": split, "labels": labels} if of else {}
+        signature = Signature(
+            dataset=of.name if of else _stem(gold, "gold"), rows=rows_digest(rows), format=format, **known
+        )
+        return Header(
+            system=name or _stem(gold if predictions is None else predictions, "predictions"),
+            signature=signature,
+            label_schema=of.schema if of else schema,
+            group=dataset.name if dataset and of is not dataset else None,
+        )
+
+    whole = Result(header(rows, dataset), rows, answers)
+    results = [whole]
+    if dataset and dataset.members:
+        unclaimed = iter(answers)
+        parts = [(part, part.rows(split, labels)) for part in dataset.parts]
+        results = [Result(header(own, part), own, list(islice(unclaimed, len(own)))) for part, own in parts]
+    tallies = [tally(result) for result in results]
+    summary = {"system": whole.header.system, "signature": str(whole.header.signature), **summarize([pool(tallies)])}
+    if results != [whole]:
+        summary["members"] = {
+            result.header.signature.dataset: summarize([part]) for result, part in zip(results, tallies, strict=True)
+        }
+    summary["notes"] = [*inputs.notes, *_foreign_types(summary, inputs.schema), *caveats(summary)]
+    if out is not None:
+        summary["notes"] += _save(results, Path(out))
+    return summary
+
+
+def _format_to_parse(inputs: Inputs, format: str | None) -> str | None:
+    if not any(isinstance(answer, str) for answer in inputs.predictions.answers):
+        return None
+    format = format or (inputs.dataset.format if inputs.dataset else "slender")
+    if len(find_format(format).passes(inputs.schema)) != 1:
+        raise SlenderError(f"{format} takes several answers a row. Score lm-eval's samples with `slender report`.")
+    return format
+
+
+def _with_answered_types(rows: list[Row], answers: list[list[Answer]], schema: Schema, format: str) -> Schema:
+    """A bare gold file declares no schema, so a type that it happens to lack is a false positive, not a fault."""
+    readings = (read_answers(row, own, schema, format, "strict") for row, own in zip(rows, answers, strict=True))
+    written = {label.strip() for reading in readings for label in reading.unknown_types}
+    new = sorted(label for label in written if label and label.isprintable() and not schema.respell(label))
+    return Schema.of([*schema.types, *new], nested=schema.nested)
+
+
+def _foreign_types(summary: Figures, schema: Schema) -> Iterator[str]:
+    """Another label set scores zero, and that should not pass for a bad system."""
+    types = entry_of(summary)["types"]
+    foreign = Counter({tag: types[tag]["predicted"] for tag in types.keys() - schema.types - schema.parents.keys()})
+    if foreign:
+        commonest = sorted(foreign, key=lambda tag: (-foreign[tag], tag))
+        listed = ", ".join(map(shown, commonest[:_TYPES_SHOWN])) + (", …" if commonest[_TYPES_SHOWN:] else "")
+        yield f"Predictions of types that the gold lacks are false positives: {foreign.total():,} of {listed}."
+
+
+def _save(results: Iterable[Result], out: Path) -> list[str]:
+    """Each system and gold has a folder of its own, so that one `out` can gather a leaderboard."""
+    notes = []
+    for result in results:
+        system, signature = result.header.system, result.header.signature
+        folder = out / _folder_name(system) / f"{_folder_name(signature.dataset)}-{signature.digest}"
+        if (folder / HEADER_FILE).exists() and Result.load(folder) != result:
+            notes.append(f"Replaced another result in {folder}. To keep two systems, give each its own --name.")
+        result.save(folder)
+    return notes
+
+
+def _folder_name(name: str) -> str:
+    return re.sub(r"[^\w-]+", "_", name)[:60]
+
+
+def _stem(given: Given, otherwise: str) -> str:
+    return Path(given).stem if isinstance(given, str | PathLike) else otherwise
