@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from statistics import fmean, stdev
 from typing import Any
 
+import numpy as np
+
 from slender_tasks.scoring.counts import Counts, total
 from slender_tasks.scoring.intervals import interval, number_documents, resample_f1
 from slender_tasks.scoring.mistakes import KINDS
@@ -19,7 +21,6 @@ _FEW_DOCUMENTS = 10
 def summarize(seeds: Sequence[Tally]) -> Figures:
     """`seeds` are tallies of the same rows."""
     first = seeds[0]
-    documents = number_documents(first.documents)
     readings = [reading for seed in seeds for reading in seed.readings]
     mistakes = [mistake for seed in seeds for row in seed.mistakes for mistake in row]
     kinds = Counter(mistake.kind for mistake in mistakes)
@@ -27,17 +28,12 @@ def summarize(seeds: Sequence[Tally]) -> Figures:
         (gold[1], predicted[1]) for kind, gold, predicted in mistakes if gold and predicted and kind == "wrong_type"
     )
     repairs = Counter(repair for reading in readings for repair in reading.repairs)
-    scores = []
-    for view in first.views:
-        if first.parsed or view.parser == "strict":
-            resampled = resample_f1([seed.views[view].rows for seed in seeds], documents)
-            scores.append(_entry(seeds, view, *interval(resampled.mean(axis=1))))
     cut_off = [reading.cut_off for reading in readings]
     return {
-        "rows": len(documents),
+        "rows": len(first.documents),
         "documents": len(set(first.documents) - {None}) or None,
         "headline": first.headline._asdict(),
-        "scores": scores,
+        "scores": score_entries(seeds, parsed=first.parsed),
         "well_formed": fmean(reading.well_formed for reading in readings) if first.parsed else None,
         "cut_off": None if set(cut_off) == {None} else fmean(map(bool, cut_off)),
         "unknown_types": _per_seed(sum(len(reading.unknown_types) for reading in readings), seeds),
@@ -50,6 +46,12 @@ def summarize(seeds: Sequence[Tally]) -> Figures:
         "tokens_per_row": _per_row(seeds, "tokens"),
         "seconds_per_row": _per_row(seeds, "seconds"),
     }
+
+
+def score_entries(seeds: Sequence[Tally], *, parsed: bool) -> list[Figures]:
+    """An entry for each view. Where nothing was parsed, the lenient ones would only repeat the strict."""
+    documents = number_documents(seeds[0].documents)
+    return [_entry(seeds, view, documents) for view in seeds[0].views if parsed or view.parser == "strict"]
 
 
 def caveats(summary: Figures) -> Iterator[str]:
@@ -80,7 +82,8 @@ def overall(seeds: Sequence[Tally], view: View) -> list[Counts]:
     return [Counts(*seed.views[view].rows.sum(axis=0).tolist()) for seed in seeds]
 
 
-def _entry(seeds: Sequence[Tally], view: View, low: float | None, high: float | None) -> Figures:
+def _entry(seeds: Sequence[Tally], view: View, documents: np.ndarray) -> Figures:
+    low, high = interval(resample_f1([seed.views[view].rows for seed in seeds], documents).mean(axis=1))
     counts = overall(seeds, view)
     entry = view._asdict() | figures(counts) | {"f1_low": low, "f1_high": high}
     if len(seeds) > 1:

@@ -1,0 +1,71 @@
+"""Where things go in the plot of F1 against time. The page's template draws them."""
+
+import math
+from typing import NamedTuple
+
+from slender_tasks.scoring.summary import Figures
+
+WIDTH, HEIGHT = 680, 380
+LEFT, RIGHT, TOP, BOTTOM = 52, WIDTH - 20, 16, HEIGHT - 46
+
+
+class Point(NamedTuple):
+    """`number` is the system's line on the leaderboard; `low` and `high` are the ends of its interval."""
+
+    number: int
+    system: Figures
+    x: float
+    y: float
+    low: float
+    high: float
+
+
+class Plot(NamedTuple):
+    clock: str
+    points: list[Point]
+    x_ticks: list[tuple[float, str]]
+    y_ticks: list[tuple[float, str]]
+
+    @property
+    def frontier(self) -> str:
+        """An SVG path of steps through the best trade-offs."""
+        best = sorted((point.x, point.y) for point in self.points if point.system["best_trade_off"])
+        return "".join(f"H{x}V{y}" if index else f"M{x} {y}" for index, (x, y) in enumerate(best))
+
+
+def trade_off_plots(systems: list[Figures]) -> list[Plot]:
+    """A plot for each backend and hardware, since their times cannot be compared."""
+    by_clock: dict[str, dict[int, Figures]] = {}
+    for number, system in enumerate(systems, 1):
+        if system["timed_on"] and system["f1"] is not None:
+            by_clock.setdefault(system["timed_on"], {})[number] = system
+    return [_plot(clock, timed) for clock, timed in by_clock.items()]
+
+
+def _plot(clock: str, systems: dict[int, Figures]) -> Plot:
+    times = [math.log10(system["seconds_per_row"]) for system in systems.values()]
+    fastest, slowest = min(times) - 0.2, max(times) + 0.2
+    scores = {number: _f1_and_interval(system) for number, system in systems.items()}
+    worst, best = min(map(min, scores.values())), max(map(max, scores.values()))
+    step = next(step for step in (1, 2, 5, 10, 20) if best - worst <= 6 * step)
+    floor = min(math.floor(worst / step) * step, 100 - step)
+    ceiling = max(math.ceil(best / step) * step, floor + step)
+
+    def x(time: float) -> float:
+        return round(LEFT + (RIGHT - LEFT) * (time - fastest) / (slowest - fastest), 1)
+
+    def y(f1: float) -> float:
+        return round(BOTTOM + (TOP - BOTTOM) * (f1 - floor) / (ceiling - floor), 1)
+
+    digits = (1,) if slowest - fastest > 3 else (1, 2, 5) if slowest - fastest > 1 else (1, 1.5, 2, 3, 5, 7)
+    ticks = [digit * 10.0**power for power in range(math.floor(fastest), math.ceil(slowest)) for digit in digits]
+    return Plot(
+        clock,
+        [Point(n, systems[n], x(time), *map(y, scores[n])) for n, time in zip(systems, times, strict=True)],
+        [(x(math.log10(tick)), f"{tick:g}") for tick in ticks if fastest <= math.log10(tick) <= slowest],
+        [(y(tick), str(tick)) for tick in range(floor, ceiling + 1, step)],
+    )
+
+
+def _f1_and_interval(system: Figures) -> list[float]:
+    return [100 * (system["f1"] if system[key] is None else system[key]) for key in ("f1", "f1_low", "f1_high")]

@@ -1,0 +1,67 @@
+"""Which differences are real, by a paired bootstrap, and which systems are worth their time."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from slender_tasks.reporting.boards import Entrant
+from slender_tasks.scoring.intervals import interval, number_documents, resample_f1
+from slender_tasks.scoring.summary import Figures
+
+
+def rank(entrants: Sequence[Entrant]) -> list[Figures]:
+    """A system's rank is 1 plus the number of systems that beat it; those that neither beat nor lose to it tie."""
+    resampled = _resample(entrants)
+    size = range(len(entrants))
+    beats = {(a, b) for a in size for b in size if a != b and _is_above_zero(resampled[a] - resampled[b])}
+    ranks = [1 + sum((other, own) in beats for other in size) for own in size]
+    return [
+        {
+            "rank": ranks[own],
+            "tied": ranks.count(ranks[own]) > 1,
+            "ties_with": [
+                entrants[other].system.name
+                for other in size
+                if other != own and (own, other) not in beats and (other, own) not in beats
+            ],
+        }
+        for own in size
+    ]
+
+
+def difference(a: Entrant, b: Entrant) -> Figures:
+    """The F1 of `a` less that of `b`."""
+    ours, theirs = _resample([a, b])
+    low, high = interval(ours - theirs)
+    winner = a if _is_above_zero(ours - theirs) else b if _is_above_zero(theirs - ours) else None
+    return {
+        "a": a.system.name,
+        "b": b.system.name,
+        "difference": a.f1 - b.f1,
+        "low": low,
+        "high": high,
+        "winner": winner and winner.system.name,
+    }
+
+
+def is_best_trade_off(system: Figures, systems: Sequence[Figures]) -> bool:
+    """Whether, of the others timed on the same backend and hardware, none is better without being slower."""
+    peers = [other for other in systems if other is not system and other["timed_on"] == system["timed_on"]]
+    if not system["timed_on"] or not peers:
+        return False
+    own = (system["f1"] or 0, -system["seconds_per_row"])
+    points = [(other["f1"] or 0, -other["seconds_per_row"]) for other in peers]
+    return not any(point != own and point[0] >= own[0] and point[1] >= own[1] for point in points)
+
+
+def _resample(entrants: Sequence[Entrant]) -> list[np.ndarray]:
+    """Each entrant's F1 in each resample, averaged over its seeds."""
+    runs = [seed.views[seed.headline].rows for entrant in entrants for seed in entrant.seeds]
+    resampled = resample_f1(runs, number_documents(entrants[0].seeds[0].documents))
+    edges = np.cumsum([len(entrant.seeds) for entrant in entrants])[:-1]
+    return [seeds.mean(axis=1) for seeds in np.split(resampled, edges, axis=1)]
+
+
+def _is_above_zero(differences: np.ndarray) -> bool:
+    low, _ = interval(differences)
+    return low is not None and low > 1e-12  # the mean of equal seeds may be off by a rounding

@@ -1,0 +1,172 @@
+"""A board as a table: the one set of columns that the terminal, Markdown and the page share, and CSV's records."""
+
+from collections.abc import Callable, Iterator
+from string import ascii_lowercase
+from typing import NamedTuple
+
+from slender_tasks.reporting.systems import word_for
+from slender_tasks.reporting.tables import UNKNOWN, Table, between, escape_markdown, percent, printable, share, to_csv
+from slender_tasks.scoring.summary import CUT_OFF_FLAG, Figures, entry_of
+
+
+class Cell(NamedTuple):
+    """`order` is what the page sorts by."""
+
+    text: str
+    order: float | str | None = None
+
+
+def as_text(figures: Figures) -> str:
+    return "\n\n".join(_sections(figures, Table.text, printable, heading="{}", remark="{}"))
+
+
+def as_markdown(figures: Figures) -> str:
+    return "\n\n".join(_sections(figures, Table.markdown, escape_markdown, heading="## {}", remark="- {}"))
+
+
+def as_csv(figures: Figures) -> str:
+    return to_csv([record for board in figures["boards"] for record in _records(board)])
+
+
+def describe(board: Figures) -> str:
+    parts = [f"{board['rows']:,} rows" + (f" in {board['documents']:,} documents" if board["documents"] else "")]
+    if board["split"] not in (None, "test"):
+        parts.append(f"{board['split']} split")
+    if board["labels"] not in (None, "refined"):
+        parts.append(f"{board['labels']} labels")
+    parts.append(f"micro F1 by {board['unit']}, exact match")
+    if any(system["well_formed"] is not None for system in board["systems"]):
+        parts.append("lenient parser")
+    asked = [system["setting"] for system in board["systems"] if "format" in system["setting"]]
+    for key in ("format", "constraint", "shots"):
+        if len({setting.get(key) for setting in asked}) == 1 and key in asked[0]:
+            parts.append(word_for(key, asked[0][key]))
+    return ", ".join(parts)
+
+
+def standings(board: Figures) -> list[dict[str, Cell]]:
+    """A row for each system and then each published figure, without the columns in which nothing is known."""
+    rows = [_row(system, board) for system in board["systems"]]
+    titles = [title for title in rows[0] if title == "F1" or any(row[title].text != UNKNOWN for row in rows)]
+    rows += [_published_row(entry, board) for entry in board["published"]]
+    return [{title: row.get(title, Cell(UNKNOWN)) for title in titles} for row in rows]
+
+
+def legend(board: Figures) -> Iterator[str]:
+    systems = board["systems"]
+    if any(system["tied"] for system in systems):
+        yield "A rank is 1 plus the number of systems that are better by a paired bootstrap at 95%; = marks a tie."
+    if any(system["f1_sd"] is not None for system in systems):
+        yield "Figures are means over seeds, and sd is the standard deviation of the seeds' F1."
+    if any(system["often_cut_off"] for system in systems):
+        yield f"(!) Over {CUT_OFF_FLAG:.0%} of the answers were cut off, so the score understates the model."
+    marks = clock_marks(board)
+    yield from (f"Timed with {clock}{mark}." for clock, mark in marks.items())
+    if len(marks) > 1:
+        yield "Times with different letters cannot be compared."
+    for source in dict.fromkeys(entry["source"] for entry in board["published"]):
+        yield f"Published rows are from {source}, with that paper's prompts and scorer. They are not ranked."
+    yield from board["notes"]
+
+
+def verdict(comparison: Figures) -> str:
+    gap = f"{100 * comparison['difference']:+.2f} F1 (95% interval {between(comparison['low'], comparison['high'])})"
+    outcome = f"{comparison['winner']} is better" if comparison["winner"] else "a tie"
+    return f"{comparison['a']} minus {comparison['b']} on {comparison['board']}: {gap}: {outcome}."
+
+
+def clock_marks(board: Figures) -> dict[str, str]:
+    """A letter for each backend and hardware, where there are several."""
+    clocks = dict.fromkeys(system["timed_on"] for system in board["systems"] if system["timed_on"])
+    letters = (ascii_lowercase[index % 26] * (index // 26 + 1) for index in range(len(clocks)))
+    return {clock: f" ({letter})" if len(clocks) > 1 else "" for clock, letter in zip(clocks, letters, strict=True)}
+
+
+def dataset_titles(board: Figures) -> dict[str, str]:
+    """A pool's members, without the pool's name before each."""
+    names = [dataset["name"] for dataset in board["datasets"]]
+    prefix = board["title"].partition(" (")[0] + "_"
+    short = [name.removeprefix(prefix) for name in names]
+    clash = len(set(short)) < len(short) or {"rank", "system", "sd", "seeds", "strict", "normalized", "F1"} & set(short)
+    return {name: f"{name} F1" if clash else title for name, title in zip(names, short, strict=True) if names[1:]}
+
+
+def seconds(value: float) -> str:
+    return f"{value:,.0f}" if value >= 100 else f"{value:#.3g}" if value >= 0.001 else f"{value:.5f}"
+
+
+def _row(system: Figures, board: Figures) -> dict[str, Cell]:
+    tokens, marks = system["tokens_per_row"], clock_marks(board)
+    time = Cell(UNKNOWN)
+    if clock := system["timed_on"]:
+        time = Cell(seconds(system["seconds_per_row"]) + marks[clock], system["seconds_per_row"])
+    by_token = entry_of(system).get("token_level")
+    return {
+        "rank": Cell(f"{system['rank']}{'=' if system['tied'] else ''}", system["rank"]),
+        "system": Cell(system["name"], system["name"]),
+        "F1": _percent(system["f1"]),
+        "95% interval": Cell(between(system["f1_low"], system["f1_high"]), system["f1_low"]),
+        "sd": _percent(system["f1_sd"]),
+        "seeds": Cell(str(len(system["seeds"])), len(system["seeds"]))
+        if system["f1_sd"] is not None
+        else Cell(UNKNOWN),
+        **{title: _percent(system["datasets"][name]["f1"]) for name, title in dataset_titles(board).items()},
+        "strict": _percent(None if system["well_formed"] is None else entry_of(system, parser="strict")["f1"]),
+        "normalized": _percent(entry_of(system, match="normalized")["f1"]),
+        "token F1 / all O": Cell(f"{percent(by_token['f1'], 1)} / {percent(by_token['all_o_f1'], 1)}", by_token["f1"])
+        if by_token
+        else Cell(UNKNOWN),
+        "well formed": Cell(share(system["well_formed"]), system["well_formed"]),
+        "cut off": Cell(("(!) " if system["often_cut_off"] else "") + share(system["cut_off"]), system["cut_off"]),
+        "tokens/row": Cell(UNKNOWN if tokens is None else f"{tokens:,.1f}", tokens),
+        "s/row": time,
+    }
+
+
+def _published_row(entry: Figures, board: Figures) -> dict[str, Cell]:
+    titles = dataset_titles(board)
+    figures = {titles.get(name, "F1"): Cell(percent(own["f1"])) for name, own in entry["datasets"].items()}
+    return {"system": Cell(f"{entry['name']} (published)"), **figures}
+
+
+def _percent(fraction: float | None) -> Cell:
+    return Cell(percent(fraction), fraction)
+
+
+def _sections(
+    figures: Figures, draw: Callable[[Table], str], escape: Callable[[str], str], heading: str, remark: str
+) -> Iterator[str]:
+    for board in figures["boards"]:
+        rows = standings(board)
+        yield heading.format(escape(f"{board['title']}: {describe(board)}"))
+        yield draw(Table(list(rows[0]), [[cell.text for cell in row.values()] for row in rows], left=(0, 1)))
+        if lines := [remark.format(escape(line)) for line in legend(board)]:
+            yield "\n".join(lines)
+    if figures["notes"]:
+        yield "\n".join(remark.format(escape(f"Note: {note}")) for note in figures["notes"])
+    for comparison in figures.get("comparisons", ()):
+        yield escape(verdict(comparison))
+
+
+def _records(board: Figures) -> Iterator[Figures]:
+    about = {"board": board["title"], **{key: board[key] for key in ("rows", "split", "labels", "unit")}}
+    for system in board["systems"]:
+        headline = entry_of(system)
+        yield {
+            **about,
+            **{key: system[key] for key in ("rank", "tied", "name", "system")},
+            **{key: system["setting"].get(key) for key in ("format", "constraint", "shots")},
+            "seeds": len(system["seeds"]),
+            **{key: headline.get(key) for key in ("f1", "f1_low", "f1_high", "f1_sd", "precision", "recall")},
+            "f1_strict": entry_of(system, parser="strict")["f1"],
+            "f1_normalized": entry_of(system, match="normalized")["f1"],
+            **{key: system[key] for key in ("well_formed", "cut_off", "often_cut_off", "tokens_per_row")},
+            **{key: system[key] for key in ("seconds_per_row", "timed_on")},
+            **_by_dataset(system),
+        }
+    for entry in board["published"]:
+        yield {**about, "name": entry["name"], "published": entry["source"], **_by_dataset(entry)}
+
+
+def _by_dataset(row: Figures) -> Figures:
+    return {f"f1:{name}": own["f1"] for name, own in row["datasets"].items()}
