@@ -19,7 +19,11 @@ def read_conll(text: str, source: Source) -> list[Row]:
     """By the last column of tags or, where their number varies or they are known to be layers, by all of them."""
     file = ConllLines(text, source)
     cells = [tagging.separate(cell) for cell in file.cells]
-    if file.layout.chosen or source.layered or _is_ragged(file, cells):
+    if file.layout.chosen or _is_ragged(file, cells):
+        return _rows(file, cells, source)
+    if source.layered:
+        if source.predicted:
+            _refuse_two_opinions(file, source)
         return _rows(file, cells, source)
     if len(file.layout.tags) > 1:
         numbers = " and ".join(str(column + 1) for column in file.layout.tags)
@@ -46,6 +50,19 @@ def _is_ragged(file: ConllLines, cells: list[Cell]) -> bool:
         return False
     padded = np.array([len(cell) > 1 and "O" in cell for cell in file.cells])
     return bool(padded[file.cell_ids[file.cell_ids >= 0]].mean() <= 0.5)
+
+
+def _refuse_two_opinions(file: ConllLines, source: Source) -> None:
+    """Gold beside predictions, if taken for two layers, would score as if the system had found all the gold."""
+    inner = [cell for cell in file.cells if len(cell) > 1 and cell[-1] != "O"]
+    repeated = sum(cell[-1] == cell[-2] for cell in inner)
+    if any(cell[0] == "O" for cell in inner) or (inner and 4 * repeated >= len(inner)):
+        token, tags = (file.layout.token or 0) + 1, [str(column + 1) for column in file.layout.tags]
+        raise source.error(
+            None,
+            "its columns of tags look like the gold beside the predictions, not like layers. "
+            f"Read the last with --columns {token},{tags[-1]}, or all with --columns {token},{','.join(tags)}.",
+        )
 
 
 def _rows(file: ConllLines, written: list[Cell], source: Source) -> list[Row]:

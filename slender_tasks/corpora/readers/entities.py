@@ -9,7 +9,7 @@ from slender_tasks.corpora.items import split_items
 from slender_tasks.corpora.readers.labels import label_tags, owners
 from slender_tasks.corpora.readers.limits import MAX_NESTING
 from slender_tasks.corpora.readers.source import Source, shown
-from slender_tasks.corpora.rows import Entity, Span
+from slender_tasks.corpora.rows import Entity, Row, Span
 
 
 class Listed(NamedTuple):
@@ -45,8 +45,8 @@ def listed_in_items(cell: str, source: Source, line: int) -> list[Listed]:
     return listed
 
 
-def checked_entities(text: str, listed: Sequence[Listed], source: Source, line: int) -> tuple[Entity, ...]:
-    """Those with offsets come first, in order of appearance and outer first."""
+def with_entities(row: Row, listed: Sequence[Listed], source: Source, line: int) -> Row:
+    """Entities with offsets come first, in order of appearance and outer first."""
     labelled = [entity._replace(type=label) for entity in listed if (label := _label(entity.type, source, line))]
     distinct = list(dict.fromkeys(labelled))
     placed = [(entity.span, entity) for entity in distinct if entity.span]
@@ -54,12 +54,15 @@ def checked_entities(text: str, listed: Sequence[Listed], source: Source, line: 
         source.tally(line, "rows that list one span twice, read once")
     placed.sort(key=lambda pair: (pair[0][0], -pair[0][1]))
     _check_depth([span for span, _ in placed], source, line)
-    entities = [_cut(text, span, entity, source, line) for span, entity in placed]
+    if _counted_as_composed(row, [entity for _, entity in placed]):
+        source.tally(line, "rows whose accents were composed, since their offsets count them so")
+        row = row._replace(text=_composed(row.text))
+    entities = [_cut(row, span, entity, source, line) for span, entity in placed]
     named = [_named(entity, source, line) for entity in distinct if not entity.span]
     source.has_offsets |= bool(placed)
     if not source.predicted:
-        _tally_absent(text, named, source, line)
-    return (*_flattened(list(dict.fromkeys(entities)), source, line), *dict.fromkeys(named))
+        _tally_absent(row.text, named, source, line)
+    return row._replace(entities=(*_flattened(list(dict.fromkeys(entities)), source, line), *dict.fromkeys(named)))
 
 
 def _label(label: str, source: Source, line: int) -> str:
@@ -90,13 +93,14 @@ def _tally_absent(text: str, named: Sequence[Entity], source: Source, line: int)
             source.tally(line, "names that are kept though their row's text does not hold them")
 
 
-def _cut(text: str, span: Span, entity: Listed, source: Source, line: int) -> Entity:
-    start, end = span
+def _cut(row: Row, span: Span, entity: Listed, source: Source, line: int) -> Entity:
+    text, (start, end) = row.text, span
     if not 0 <= start < end <= len(text):
         raise source.error(line, f"the offsets {start} to {end} are no span of the row's {len(text)} characters.")
     cut = text[start:end]
-    name = cut.strip()
-    if not name or (entity.text is not None and _composed(entity.text.strip()) != _composed(name)):
+    # A token may be a no-break space, so spans of tokens keep their edges.
+    name = cut if row.tokens and entity.text == cut else cut.strip()
+    if not name or (entity.text is not None and not _same_name(entity.text, name)):
         wanted = shown(entity.text) if entity.text else "a name"
         raise source.error(
             line,
@@ -107,6 +111,26 @@ def _cut(text: str, span: Span, entity: Listed, source: Source, line: int) -> En
         source.tally(line, "spans trimmed of outer spaces")
         start += cut.index(name)
     return Entity(name, entity.type, start, start + len(name))
+
+
+def _counted_as_composed(row: Row, placed: Sequence[Listed]) -> bool:
+    """Whether the text was decomposed, as some editors do, after its offsets were taken."""
+
+    def fit(text: str) -> bool:
+        return all(
+            entity.text and entity.span and _same_name(entity.text, text[slice(*entity.span)]) for entity in placed
+        )
+
+    return (
+        not row.tokens
+        and not unicodedata.is_normalized("NFC", row.text)
+        and not fit(row.text)
+        and fit(_composed(row.text))
+    )
+
+
+def _same_name(given: str, cut: str) -> bool:
+    return given == cut or _composed(given).split() == _composed(cut).split()
 
 
 def _composed(text: str) -> str:

@@ -1,6 +1,7 @@
 """Tells a file's form, and hands it to that form's reader."""
 
 import gc
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,6 +18,7 @@ from slender_tasks.corpora.rows import Row, has_positions
 from slender_tasks.corpora.schema import Schema
 
 _JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+_CODE_FENCE = re.compile(r"\s*```\w*\n")
 _ZIP = b"PK\x03\x04"
 _UNREAD_FORMS = {
     b"\xd0\xcf\x11\xe0": "an .xls workbook, or one with a password. Save it as .xlsx or CSV",
@@ -53,7 +55,7 @@ def read_any_form(source: Source) -> list[Row]:
         return rows_of_records(hugging_face.dataset_records(name, part, source), source)
     if _is_workbook(Path(name), source):
         return read_xlsx(Path(name), part, source)
-    text, suffix = read_text(source.name, source.encoding), Path(name).suffix.lower()
+    text, suffix = _unfenced(read_text(source.name, source.encoding)), Path(name).suffix.lower()
     with collector_paused():
         if looks_like_json(text) or suffix in _JSON_SUFFIXES:
             return rows_of_records(json_records(text, source), source)
@@ -95,6 +97,14 @@ def _name_and_part(source: str) -> tuple[str, str]:
     """After a `#` comes a workbook's sheet or a dataset's split, unless a file has that whole name."""
     name, mark, part = source.rpartition("#")
     return (name, part) if mark and name and not Path(source).exists() else (source, "")
+
+
+def _unfenced(text: str) -> str:
+    """What is pasted from a chat comes in a Markdown fence. Its line stays, blank, so that line numbers hold."""
+    fence = _CODE_FENCE.match(text)
+    if not fence or not text.rstrip().endswith("\n```"):
+        return text
+    return "\n" * fence[0].count("\n") + text.rstrip()[fence.end() :].removesuffix("```")
 
 
 def _is_workbook(path: Path, source: Source) -> bool:

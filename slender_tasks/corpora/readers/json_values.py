@@ -10,7 +10,7 @@ from slender_tasks.corpora.readers.source import Source, shown
 
 looks_like_json = re.compile(r"""\s*(\[\s*)?(\{\s*["'}]|\[\s*")|\s*\[\s*\]\s*\Z""").match
 _ARRAY_OF_RECORDS = re.compile(r"\s*\[(?=\s*[{\[\]])")
-_BETWEEN_RECORDS = re.compile(r"[\s,]*")
+_BETWEEN_RECORDS = re.compile(r"(?:[\s,]+|(?:#|//).*)*")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _WRAPPER_KEYS = ("data", "rows", "examples", "records", "items", "sentences", "documents", "predictions")
 

@@ -10,7 +10,7 @@ from slender_tasks.corpora.readers.conll_lines import ConllLines
 from slender_tasks.corpora.readers.forms import as_corpus, collector_paused, read_any_form
 from slender_tasks.corpora.readers.json_values import looks_like_json
 from slender_tasks.corpora.readers.source import Corpus, Source, shown
-from slender_tasks.corpora.readers.text import read_text
+from slender_tasks.corpora.readers.text import read_text, squeezed
 from slender_tasks.corpora.rows import Entity, Row, Span
 from slender_tasks.corpora.schema import Schema
 from slender_tasks.errors import SlenderError
@@ -42,7 +42,7 @@ def read_predictions(
     for index, (row, gold_row) in enumerate(zip(rows, gold, strict=True)):
         entities = row.entities
         if row.text != gold_row.text:
-            if file.has_text and row.text in places and row.text.split() != gold_row.text.split():
+            if file.has_text and row.text in places and squeezed(row.text) != squeezed(gold_row.text):
                 message = f"row {index + 1} has the text of the gold's row {places[row.text]}. Keep the gold's order."
                 raise file.error(file.lines[index], message)
             entities = _moved(row, gold_row, index, file)
@@ -76,7 +76,7 @@ def read_gold_and_predictions(
 def _miscounted(rows: Sequence[Row], gold: Sequence[Row], source: Source) -> SlenderError:
     counts = f"There are {len(rows):,} rows of predictions and {len(gold):,} of gold."
     for index, (row, gold_row) in enumerate(zip(rows, gold, strict=False)):
-        if _squeezed(row.text) != _squeezed(gold_row.text) and (
+        if squeezed(row.text) != squeezed(gold_row.text) and (
             len(row.token_spans()) != len(gold_row.token_spans()) or (source.has_text and _unlike(row, gold_row))
         ):
             return _differing(row, gold_row, index, source, counts)
@@ -107,7 +107,7 @@ def _differing(row: Row, gold: Row, index: int, source: Source, counts: str = ""
 def _moved(row: Row, gold: Row, index: int, source: Source) -> tuple[Entity, ...]:
     """The entities of a row that is spaced or spelled otherwise than the gold's, at the gold's offsets."""
     both_tokenised = row.tokens is not None and gold.tokens is not None
-    if not both_tokenised and _squeezed(row.text) == _squeezed(gold.text):
+    if not both_tokenised and "".join(row.text.split()) == "".join(gold.text.split()):
         ours, theirs = _characters(row.text), _characters(gold.text)
     else:
         ours, theirs = row.token_spans(), gold.token_spans()
@@ -133,7 +133,3 @@ def _tokens(row: Row) -> Sequence[str]:
 
 def _characters(text: str) -> list[Span]:
     return [(index, index + 1) for index, character in enumerate(text) if not character.isspace()]
-
-
-def _squeezed(text: str) -> str:
-    return "".join(text.split())

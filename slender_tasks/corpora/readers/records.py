@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from slender_tasks.corpora.readers import tagging
-from slender_tasks.corpora.readers.entities import checked_entities
+from slender_tasks.corpora.readers.entities import with_entities
 from slender_tasks.corpora.readers.json_entities import first_of, listed_entities, token_tags
 from slender_tasks.corpora.readers.source import DOCUMENT_NAMES, Source, column_index, fold, shown
 from slender_tasks.corpora.readers.tagging import Cell
@@ -52,8 +52,7 @@ class _Reader:
         elif (tags := _tags(fields, labels, row)) is not None:
             self.tags_by_row[len(self.rows)] = self._cells(tags, row, line)
         elif verdict or "_input_hash" in fields or any(key in fields for key in _LABEL_KEYS):
-            listed = listed_entities(labels, source, line)
-            row = row._replace(entities=checked_entities(row.text, listed, source, line))
+            row = with_entities(row, listed_entities(labels, source, line), source, line)
         else:
             wanted = "`entities`, `tags` or a string as `answer`" if source.predicted else "`entities` or `tags`"
             raise source.error(line, f"this row has no {wanted}; its keys are {shown(list(fields))}. See --columns.")

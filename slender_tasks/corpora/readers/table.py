@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from slender_tasks.corpora.readers.conll_layout import TOKEN_HEADERS
-from slender_tasks.corpora.readers.entities import checked_entities, listed_in_items, lists_nothing
+from slender_tasks.corpora.readers.entities import listed_in_items, lists_nothing, with_entities
 from slender_tasks.corpora.readers.source import DOCUMENT_NAMES, Source, column_index, fold, shown
 from slender_tasks.corpora.readers.tagging import is_tag
 from slender_tasks.corpora.rows import Row
@@ -80,8 +80,7 @@ def rows_of_table(lines: Iterable[Line], header: Header, source: Source) -> list
         if holds_answers:
             source.answers[len(rows)] = labels
         else:
-            listed = listed_in_items(labels, source, line)
-            row = row._replace(entities=checked_entities(row.text, listed, source, line))
+            row = with_entities(row, listed_in_items(labels, source, line), source, line)
         rows.append(row)
         source.lines.append(line)
     return rows

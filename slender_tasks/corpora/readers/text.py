@@ -2,6 +2,7 @@
 
 import io
 import json
+import unicodedata
 from pathlib import Path
 from typing import TextIO
 
@@ -30,6 +31,11 @@ def read_text(path: str | Path, encoding: str | None = None) -> str:
 
 def open_text(path: str | Path, encoding: str | None = None) -> TextIO:
     return io.StringIO(read_text(path, encoding))
+
+
+def squeezed(text: str) -> str:
+    """What two copies of a text share, however they were tokenised or composed."""
+    return "".join(unicodedata.normalize("NFC", text).split())
 
 
 def _read_bytes(path: Path) -> bytes:

@@ -1,0 +1,75 @@
+"""A new dataset's schema: one that exists, or one made from the labels in its rows."""
+
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from slender_tasks.corpora.datasets import dataset_names, find_dataset, find_schema, schema_names
+from slender_tasks.corpora.schema import Schema
+from slender_tasks.corpora.yaml_files import load_yaml
+from slender_tasks.errors import SlenderError, unknown
+
+
+def existing_schema(name: str) -> Schema:
+    """A built-in schema, a dataset's, or one in a YAML file."""
+    if name in schema_names():
+        return find_schema(name)
+    if name in dataset_names():
+        return find_dataset(name).schema
+    if Path(name).is_file():
+        return load_yaml(Path(name), Schema)
+    raise unknown("schema", name, {*schema_names(), *dataset_names()})
+
+
+def infer_schema(labels: Iterable[str]) -> tuple[dict[str, Any], list[str]]:
+    """The schema as its YAML holds it, with definitions left for the user to write, and notes on it."""
+    labels = sorted(set(labels))
+    if not labels:
+        raise SlenderError("No row has an entity, so there are no types to infer. Check --columns, or give --schema.")
+    notes = [
+        f"The types {' and '.join(alike)} differ only in letter case or punctuation, and are kept apart. "
+        "To merge them in dataset.yaml, move one to the other's `spellings`."
+        for alike in _alike(labels)
+    ]
+    if any("." in label for label in labels):
+        schema = {"types": _with_subtypes(labels)}
+        if not (fault := _fault(schema)):
+            return schema, notes
+        notes.append(f"Labels with a dot are read as whole types, not as subtypes: {fault}.")
+    schema = {"types": {label: _undefined() for label in labels}}
+    if fault := _fault(schema):
+        raise SlenderError(f"The labels make no schema: {fault}.")
+    return schema, notes
+
+
+def _with_subtypes(labels: list[str]) -> dict[str, Any]:
+    types: dict[str, Any] = {}
+    for label in labels:
+        name, dot, subtype = label.partition(".")
+        type_ = types.setdefault(name, _undefined())
+        if dot:
+            type_.setdefault("subtypes", {})[subtype] = _undefined()
+    return types
+
+
+def _undefined() -> dict[str, Any]:
+    return {"definition": "", "spellings": []}
+
+
+def _fault(schema: dict[str, Any]) -> str | None:
+    try:
+        Schema.model_validate(schema)
+    except ValidationError as error:
+        return error.errors()[0]["msg"].removeprefix("Value error, ")
+    return None
+
+
+def _alike(labels: list[str]) -> list[list[str]]:
+    groups = defaultdict(list)
+    for label in labels:
+        groups["".join(filter(str.isalnum, unicodedata.normalize("NFKC", label).casefold()))].append(label)
+    return [group for group in groups.values() if len(group) > 1]
