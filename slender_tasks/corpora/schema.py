@@ -38,7 +38,10 @@ class Type(Definition):
 
 
 class Schema(BaseModel):
-    """`residual_types` are offered to the model and dropped from its answer; `guidance` is added to the prompt."""
+    """`residual_types` are offered to the model and dropped from its answer; `guidance` is added to the prompt.
+
+    `subtype_column` gives CSV answers their third column even where there are no subtypes to put in it.
+    """
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
@@ -46,6 +49,7 @@ class Schema(BaseModel):
     residual_types: dict[str, str] = {}
     guidance: tuple[str, ...] = ()
     nested: bool = False
+    subtype_column: bool = False
 
     @classmethod
     def of(cls, types: Iterable[str], *, nested: bool = False) -> "Schema":

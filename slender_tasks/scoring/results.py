@@ -74,9 +74,27 @@ class Result:
             raise SlenderError(f"{folder} holds a damaged result: {error}") from error
 
 
-def append_answers(folder: Path, row: int, answers: list[Answer]) -> None:
-    with (folder / ANSWERS_FILE).open("a", encoding="utf-8") as file:
-        file.write(_answers_line(row, answers))
+class Journal:
+    """A result's folder, open for more answers. Each row is on disk as soon as it is appended."""
+
+    def __init__(self, folder: Path, header: Header, rows: list[Row]) -> None:
+        self.folder = folder
+        result = Result(header, rows, [[] for _ in rows])
+        saved = Result.load(folder) if (folder / HEADER_FILE).exists() else None
+        if saved and saved.header.hardware == header.hardware:
+            result.answers = saved.answers
+        elif saved:
+            # Times from other hardware cannot be averaged with the new ones.
+            result.answers = [[answer._replace(seconds=None) for answer in row] for row in saved.answers]
+        self.answers = saved.answers if saved and saved.complete else result.answers
+        self.reused = sum(map(bool, self.answers))
+        if not (saved and saved.complete):
+            # Writing it anew also drops a last line that was left without its end.
+            result.save(folder)
+
+    def append(self, row: int, answers: list[Answer]) -> None:
+        with (self.folder / ANSWERS_FILE).open("a", encoding="utf-8") as file:
+            file.write(_answers_line(row, answers))
 
 
 def _answers_line(row: int, answers: list[Answer]) -> str:

@@ -1,0 +1,197 @@
+"""Attention for many rows packed into one sequence, plugged into transformers' own model code.
+
+A token attends to its row's own tokens and to the shared prefix apart, so that the prefix is one matrix product
+for all rows (Juravsky and others, 2024, "Hydragen"). The two are merged inside the second softmax: the row's own
+part enters it as one more key, whose score is that part's log-sum-exp.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import chain, groupby
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+from transformers import AttentionInterface
+
+from slender_tasks.decoding.prefixes import Prefix
+
+NAME = "slender_packed"
+
+
+class Feed(NamedTuple):
+    """A row's share of one step. `slots` holds all its own tokens, the fed ones last. Logits are kept for the last
+    `wanted` of those.
+    """
+
+    prefix: Prefix | None
+    tokens: Sequence[int]
+    slots: Sequence[int]
+    wanted: int
+
+    @property
+    def offset(self) -> int:
+        return self.prefix.end if self.prefix else 0
+
+
+class Cache:
+    """Keys and values, a slot for each token. Slot 0 stays zero, as padding."""
+
+    def __init__(self, layers: int, heads: int, head_size: int, slots: int, like: torch.Tensor) -> None:
+        self.heads = heads
+        # Pages that are never touched take no memory, so the lowest slots are handed out first.
+        self.layers = [like.new_empty(slots + 1, 2 * heads, head_size) for _ in range(layers)]
+        for layer in self.layers:
+            layer[0] = 0
+        self.free = list(range(slots, 0, -1))
+
+    def take(self, count: int) -> list[int]:
+        return [self.free.pop() for _ in range(count)]
+
+    def give_back(self, slots: list[int], keep: int = 0) -> None:
+        self.free += slots[keep:]
+        del slots[keep:]
+
+
+class _Band(NamedTuple):
+    """Rows of like size, padded to one shape. `distances` run from each query back to each key."""
+
+    queries: torch.Tensor
+    keys: torch.Tensor
+    distances: torch.Tensor
+
+
+class _Shared(NamedTuple):
+    """A run of the step's tokens that have the same prefix."""
+
+    tokens: slice
+    keys: torch.Tensor
+    length: int
+
+
+class Step:
+    """Where each token of one forward pass reads and writes. Built once, and used by every layer."""
+
+    def __init__(self, feeds: Sequence[Feed], cache: Cache, most_scores: int) -> None:
+        self.cache = cache
+        self.device = cache.layers[0].device
+        widths = np.array([len(feed.tokens) for feed in feeds])
+        starts = np.cumsum(widths) - widths
+        ends = [feed.offset + len(feed.slots) for feed in feeds]
+        self.tokens = self._tensor(list(chain.from_iterable(feed.tokens for feed in feeds)))
+        self.positions = self._tensor(np.arange(widths.sum()) + np.repeat(ends - starts - widths, widths))
+        self.slots = self._tensor([slot for feed in feeds for slot in feed.slots[-len(feed.tokens) :]])
+        wanted = (range(end - feed.wanted, end) for feed, end in zip(feeds, starts + widths, strict=True))
+        self.wanted = self._tensor(list(chain.from_iterable(wanted)))
+        self.reach = max(ends)
+        self.bands, self.unpad = self._bands(feeds, starts, widths)
+        self.shared = self._shared(feeds, most_scores)
+        self._masks: dict[tuple[int, int | None], torch.Tensor] = {}
+
+    def mask(self, band: int, window: int | None, group: int, dtype: torch.dtype) -> torch.Tensor:
+        if (band, window) not in self._masks:
+            distances = self.bands[band].distances
+            hidden = (distances < 0) | (distances >= window) if window else distances < 0
+            mask = torch.zeros(hidden.shape, dtype=dtype, device=self.device).masked_fill_(hidden, -torch.inf)
+            self._masks[band, window] = mask.repeat_interleave(group, dim=1)
+        return self._masks[band, window]
+
+    def _bands(self, feeds: Sequence[Feed], starts: np.ndarray, widths: np.ndarray) -> tuple[list[_Band], torch.Tensor]:
+        members = defaultdict(list)
+        for index, feed in enumerate(feeds):
+            members[(len(feed.tokens) - 1).bit_length(), max(len(feed.slots) - 1, 191).bit_length()].append(index)
+        bands, unpad, padded_so_far = [], np.empty(widths.sum(), dtype=np.int64), 0
+        for rows in members.values():
+            lengths = np.array([len(feeds[row].slots) for row in rows])
+            slots = np.zeros((len(rows), -(-lengths.max() // 32) * 32), dtype=np.int64)
+            for place, row in enumerate(rows):
+                slots[place, : lengths[place]] = feeds[row].slots
+            # A short row is padded with copies of its last query, whose results are not read.
+            columns = np.minimum(np.arange(widths[rows].max()), widths[rows, None] - 1)
+            queries = starts[rows, None] + columns
+            unpad[queries] = padded_so_far + np.arange(len(rows))[:, None] * columns.shape[1] + columns
+            padded_so_far += queries.size
+            places = self._tensor((lengths - widths[rows])[:, None] + columns)
+            distances = places[:, :, None] - torch.arange(slots.shape[1], device=self.device)
+            bands.append(_Band(self._tensor(queries.ravel()), self._cache_rows(slots.ravel()), distances))
+        return bands, self._tensor(unpad)
+
+    def _shared(self, feeds: Sequence[Feed], most_scores: int) -> list[_Shared]:
+        shared, end = [], 0
+        for prefix, same in groupby(feeds, key=lambda feed: feed.prefix):
+            start, end = end, end + sum(len(feed.tokens) for feed in same)
+            if prefix:
+                # At least one column of padding is left for the row's own part.
+                slots = [slot for link in prefix.chain for slot in link.slots] + [0] * (32 - prefix.end % 32)
+                keys, size = self._cache_rows(np.array(slots)), max(32, most_scores // len(slots))
+                shared += [_Shared(slice(at, min(at + size, end)), keys, prefix.end) for at in range(start, end, size)]
+        return shared
+
+    def _cache_rows(self, slots: np.ndarray) -> torch.Tensor:
+        """Indices that gather these slots head by head, keys and then values, in the shape that `bmm` wants."""
+        heads = 2 * self.cache.heads
+        return (self._tensor(slots) * heads + torch.arange(heads, device=self.device)[:, None]).flatten()
+
+    def _tensor(self, values: Any) -> torch.Tensor:
+        return torch.as_tensor(values, dtype=torch.long, device=self.device)
+
+
+def attend(
+    module: Any,
+    query: torch.Tensor,
+    key: torch.Tensor,
+    value: torch.Tensor,
+    attention_mask: None,
+    *,
+    packed_step: Step,
+    scaling: float,
+    sliding_window: int | None = None,
+    softcap: float | None = None,
+    **_: Any,
+) -> tuple[torch.Tensor, None]:
+    step, layer = packed_step, packed_step.cache.layers[module.layer_idx]
+    heads, tokens, size = key.shape[1:]
+    group = query.shape[1] // heads
+    window = sliding_window if sliding_window and sliding_window < step.reach else None
+    layer.index_copy_(0, step.slots, torch.cat([key[0].transpose(0, 1), value[0].transpose(0, 1)], dim=1))
+    cached = layer.view(-1, size)
+    # The queries that share a key head go side by side: (head, token, group, size).
+    queries = query.new_empty(heads, tokens, group, size)
+    torch.mul(query[0].unflatten(0, (heads, group)).transpose(1, 2), scaling, out=queries)
+
+    def score(some_queries: torch.Tensor, keys: torch.Tensor) -> torch.Tensor:
+        scores = torch.bmm(some_queries, keys.mT)
+        return scores.div_(softcap).tanh_().mul_(softcap) if softcap else scores
+
+    outputs, peaks, peak_weights = [], [], []
+    for number, band in enumerate(step.bands):
+        rows, length = len(band.distances), band.distances.shape[-1]
+        keys, values = cached.index_select(0, band.keys).view(2, heads * rows, length, size)
+        scores = score(queries.index_select(1, band.queries).view(heads * rows, -1, size), keys)
+        scores.view(heads, rows, -1, length).add_(step.mask(number, window, group, scores.dtype))
+        weights = scores.softmax(-1)
+        outputs.append(torch.bmm(weights, values).view(heads, -1, group, size))
+        peaks.append(scores.amax(-1).view(heads, -1, group))
+        peak_weights.append(weights.amax(-1).view(heads, -1, group))
+    output = torch.cat(outputs, dim=1).index_select(1, step.unpad)
+    log_sums = (torch.cat(peaks, dim=1) - torch.cat(peak_weights, dim=1).float().log()).index_select(1, step.unpad)
+
+    gathered = None
+    for run, rows_in_cache, length in step.shared:
+        if rows_in_cache is not gathered:
+            gathered = rows_in_cache
+            keys, values = cached.index_select(0, gathered).view(2, heads, -1, size)
+        scores = score(queries[:, run].flatten(1, 2), keys)
+        by_token = scores.view(heads, -1, group, scores.shape[-1])
+        if window:
+            distances = step.positions[run, None] - torch.arange(scores.shape[-1], device=step.device)
+            by_token.masked_fill_(distances[:, None] >= window, -torch.inf)
+        by_token[..., length:-1] = -torch.inf
+        by_token[..., -1] = log_sums[:, run]
+        weights = scores.softmax(-1)
+        own = output[:, run].flatten(1, 2)
+        torch.addcmul(torch.bmm(weights, values), weights[..., -1:], own, out=own)
+    return output.transpose(0, 1).reshape(1, tokens, heads * group, size), None
+
+
+AttentionInterface.register(NAME, attend)

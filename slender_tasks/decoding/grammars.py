@@ -1,0 +1,75 @@
+"""GBNF in llguidance, and the check of a finished answer against its grammar."""
+
+import json
+import re
+from functools import cache, lru_cache
+
+from llguidance import LLMatcher, LLParserLimits, LLTokenizer, TokenizerWrapper
+
+from slender_tasks.errors import SlenderError
+
+_PIECE = re.compile(r'"(?:[^"\\]|\\.)*"|\[(?:[^\]\\]|\\.)*\]|[a-z][a-z0-9-]*|::=')
+# A grammar grows with its row, and the defaults are set for a server that takes grammars from strangers.
+_LIMITS = LLParserLimits(
+    initial_lexer_fuel=10**9,
+    step_lexer_fuel=10**9,
+    max_lexer_states=10**7,
+    max_grammar_size=10**8,
+    precompute_large_lexemes=False,
+    verbose_errors=False,
+)
+
+
+def matcher(vocabulary: LLTokenizer, gbnf: str) -> LLMatcher:
+    compiled = LLMatcher(vocabulary, _as_lark(gbnf), log_level=0, limits=_LIMITS)
+    raise_on_error(compiled)
+    return compiled
+
+
+def raise_on_error(state: LLMatcher) -> None:
+    """A matcher in error allows only the end of the text, which would read as "no entities"."""
+    if state.is_error():
+        raise SlenderError(
+            f"The grammar failed in llguidance: {state.get_error()[:300]}\n"
+            "Check the dataset's type names, or run the task without a constraint."
+        )
+
+
+def accepts(gbnf: str, text: str, *, whole: bool = True) -> bool:
+    """Whether the text follows the grammar: to its end, or else as far as the text goes."""
+    state = _byte_matcher(gbnf).deep_copy()
+    return state.consume_tokens(list(text.encode())) and (state.is_accepting() or not whole)
+
+
+def _as_lark(gbnf: str) -> str:
+    """Every rule as a terminal, which suits the regular grammars of the formats.
+
+    llguidance's own converter gives the same language, but walks the text in Python, one character at a time.
+    """
+
+    def translate(piece: re.Match[str]) -> str:
+        text = piece[0]
+        if text[0] == '"':
+            return text
+        if text[0] == "[":
+            return "/" + text.replace("/", r"\/") + "/"
+        return ":" if text == "::=" else text.upper().replace("-", "_")
+
+    return json.dumps({"grammars": [{"lark_grammar": f"start: ROOT\n{_PIECE.sub(translate, gbnf)}"}]})
+
+
+@lru_cache(maxsize=1)
+def _byte_matcher(gbnf: str) -> LLMatcher:
+    return matcher(_bytes(), gbnf)
+
+
+@cache
+def _bytes() -> LLTokenizer:
+    class Bytes:
+        tokens = (*(bytes([value]) for value in range(256)), b"<end>")
+        eos_token_id, bos_token_id, special_token_ids = 256, None, (256,)
+
+        def __call__(self, text: bytes) -> list[int]:
+            return list(text)
+
+    return LLTokenizer(TokenizerWrapper(Bytes()), slices=[])

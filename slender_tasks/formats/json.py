@@ -1,0 +1,171 @@
+"""JSON: an object from each type to a list of names."""
+
+import json
+import re
+from typing import Any
+
+from slender_tasks.corpora.rows import Entity, Row
+from slender_tasks.corpora.schema import Schema
+from slender_tasks.formats import gbnf
+from slender_tasks.formats.answers import Parser, Reading
+from slender_tasks.formats.base import (
+    Findings,
+    OnePassFormat,
+    answer_labels,
+    in_text_order,
+    label_instructions,
+    respell_label,
+)
+from slender_tasks.formats.room import cost, room_for_names
+
+# Above this many types, empty keys would cost more tokens than the names do.
+MOST_KEYS = 12
+
+_STRING = r'"(?:[^"\\\n]|\\.)*"' + r"|'(?:[^'\\\n]|\\.)*'"
+# A string or number that the answer's end cut through matches only as `broken`.
+_PIECE = re.compile(
+    rf"(?P<key>{_STRING}|\b[A-Za-z][\w.-]{{0,80}})\s{{0,9}}:|(?P<value>{_STRING}|\b\d[\d.]{{0,30}}(?=[\s,\]}}]))"
+    r"""|(?P<open>[\[{])|(?P<close>[\]}])|(?P<broken>["'].*)"""
+)
+_OPENING = re.compile(r"[\[{]")
+_NAME_KEYS, _TYPE_KEYS = ("text", "name", "entity", "value"), ("type", "label", "entity_type")
+
+
+class Json(OnePassFormat):
+    def instructions(self, schema: Schema) -> str:
+        if _fixed_keys(schema):
+            shape = f"Every type is a key, with an empty list where the text has none:\n{_dump([], schema)}\n"
+        else:
+            shape = 'Only the types found are keys, in the order given above:\n{"TYPE": ["entity", "entity"]}\n'
+        return (
+            f"Answer with one JSON object from type to a list of names. {shape}"
+            f"List the names in the order of the text, each once.{label_instructions(schema)} Write nothing else."
+        )
+
+    def write(self, row: Row, schema: Schema) -> str:
+        return _dump(in_text_order(row, schema), schema)
+
+    def room(self, row: Row, schema: Schema, constrained: bool) -> float:
+        keys = answer_labels(schema) if _fixed_keys(schema) else []
+        return room_for_names(row, schema) + sum(cost(key) + 4 for key in keys)
+
+    def parse(self, answer: str, row: Row, schema: Schema, parser: Parser) -> Reading:
+        findings = Findings(schema)
+        lists = _whole_object(answer)
+        for label, names in lists or ():
+            for name in names or [""]:
+                findings.add(_printable(name), label)
+        strict = findings.reading(well_formed=lists is not None)
+        if parser == "strict" or strict.well_formed:
+            return strict
+        findings = _scan(answer, row.text, schema)
+        if lists is None and findings.entities:
+            findings.repairs.append("broken or wrapped JSON")
+        return findings.reading(well_formed=False)
+
+    def grammar(self, row: Row, schema: Schema, grounded: bool) -> str:
+        rules = {"gap": r"[ \t\n]{0,20}", "comma": 'gap "," gap'}
+        if grounded:
+            item = r'"\"" {} "\""'
+            rules |= gbnf.forward_names(row, nested=schema.nested, escape=_escape, item=item, separator="comma")
+        else:
+            rules |= {
+                "word": r'([^\x00-\x20"\\] | "\\" (["\\/bfnrt] | "u" [0-9a-fA-F]{4}))+',
+                "name": r'"\"" " "{0,4} word (" "{1,4} word)* " "{0,4} "\""',
+                "names": "name (comma name)*",
+            }
+        rules["list"] = f'gap ":" gap "[" gap {"(names gap)?" if "names" in rules else ""} "]"'
+        keys = [gbnf.literal(f'"{_escape(label)}"') for label in answer_labels(schema)]
+        if fixed := len(_fixed_keys(schema)):
+            entries = " comma ".join(f"{key} list" for key in keys[:fixed])
+            entries += "".join(f" (comma {key} list)?" for key in keys[fixed:]) + " gap"
+        elif grounded:
+            # Keys keep the schema's order, so that none can come back for ever.
+            for index in reversed(range(len(keys))):
+                later = f" (comma keys-{index + 1})? | keys-{index + 1}" if index + 1 < len(keys) else ""
+                rules[f"keys-{index}"] = f"{keys[index]} list{later}"
+            entries = "(keys-0 gap)?"
+        else:
+            rules["entry"] = f"{gbnf.either(keys)} list"
+            entries = "(entry (comma entry)* gap)?"
+        return gbnf.rules(rules | {"answer": f'"{{" gap {entries} "}}"'})
+
+    def json_schema(self, schema: Schema) -> dict[str, Any]:
+        names = {"type": "array", "items": {"type": "string", "minLength": 1}}
+        properties = dict.fromkeys(answer_labels(schema), names)
+        required = list(_fixed_keys(schema))
+        return {"type": "object", "properties": properties, "required": required, "additionalProperties": False}
+
+    def close(self, unfinished: str, schema: Schema) -> str:
+        return _dump(list(_scan(unfinished, "", schema).entities), schema)
+
+
+def _fixed_keys(schema: Schema) -> tuple[str, ...]:
+    return schema.labels if len(schema.labels) <= MOST_KEYS else ()
+
+
+def _dump(entities: list[Entity], schema: Schema) -> str:
+    lists: dict[str, list[str]] = {label: [] for label in schema.labels}
+    for entity in entities:
+        lists.setdefault(entity.type, []).append(entity.text)
+    return json.dumps({key: names for key, names in lists.items() if names or _fixed_keys(schema)}, ensure_ascii=False)
+
+
+def _escape(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)[1:-1]
+
+
+def _printable(name: str) -> str:
+    """JSON can spell half of a surrogate pair, which no file could store."""
+    return name.encode(errors="replace").decode()
+
+
+def _whole_object(answer: str) -> tuple[tuple[str, list[str]], ...] | None:
+    """The keys and lists, a repeated key included, if the answer is such an object and nothing else."""
+    try:
+        pairs = json.loads(answer, object_pairs_hook=tuple)
+    except (ValueError, RecursionError):
+        return None
+    if not isinstance(pairs, tuple):
+        return None
+    whole = all(isinstance(names, list) and all(isinstance(name, str) for name in names) for _, names in pairs)
+    return pairs if whole else None
+
+
+def _scan(answer: str, text: str, schema: Schema) -> Findings:
+    """Read the whole strings between brackets. A repair library would complete a cut-off name, which is a guess."""
+    findings = Findings(schema)
+    depth, position, key, outer_type = 0, 0, "", ""
+    record: dict[str, str] = {}
+    while piece := (_PIECE if depth else _OPENING).search(answer, position):
+        position = piece.end()
+        if not depth or piece["open"]:
+            depth += 1
+        elif piece["close"]:
+            depth -= 1
+            if "name" in record and (label := record.get("type", outer_type)):
+                findings.add_respelled(record["name"], label)
+            record, key = {}, key if depth else ""
+        elif piece["key"]:
+            key = _unquote(piece["key"])
+            outer_type = key if respell_label(key, schema) else outer_type
+        elif piece["value"] and key:
+            value = _unquote(piece["value"])
+            if key == outer_type:
+                findings.add_respelled(value, key)
+            elif key.lower() in (*_NAME_KEYS, *_TYPE_KEYS):
+                record["name" if key.lower() in _NAME_KEYS else "type"] = value
+            elif key in text and respell_label(value, schema):
+                findings.add_respelled(key, value)
+            elif not record:
+                findings.add(value, key)
+    return findings
+
+
+def _unquote(written: str) -> str:
+    if written[0] not in "\"'":
+        return written
+    try:
+        return _printable(json.loads(f'"{written[1:-1]}"', strict=False))
+    except ValueError:
+        return written[1:-1].replace("\\'", "'")

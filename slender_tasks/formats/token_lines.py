@@ -1,0 +1,129 @@
+"""Lines of `token,tags`: finding each line's token in the input, and reading its tags."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from functools import lru_cache
+
+import regex
+from rapidfuzz.distance import LCSseq
+
+from slender_tasks.corpora.schema import Schema
+from slender_tasks.formats.base import Findings
+
+_IGNORED = regex.compile(r"[\p{M}\p{Cf}\s\N{ARABIC TATWEEL}]")
+_VARIANTS = str.maketrans("‘’“”«»،؛؟–—ىیکة", '\'\'"""",;?--ييكه')
+_TAGS_START = re.compile(r"(?<=.),(?=\s{0,9}(?:O\b|[BI]-))", re.IGNORECASE)
+_TAG_GAP = re.compile(r"(?<=\S)\s+(?=[BI]-|O\b)", re.IGNORECASE)
+
+
+def split_line(line: str, tokens: set[str]) -> tuple[str, str] | None:
+    """A line's token and what follows it. Tokens are not quoted, and may be or hold a comma."""
+    commas = [comma.start() for comma in _TAGS_START.finditer(line, 0, 400)] or [line.rfind(",")]
+    comma = next((comma for comma in reversed(commas) if line[:comma] in tokens), commas[0])
+    return (line[:comma], line[comma + 1 :]) if comma > 0 else None
+
+
+def align(given: Sequence[str], wanted: Sequence[str]) -> dict[int, int]:
+    """For each wanted token that has a line, that line's index: through drops, additions, repeats and variants."""
+    if list(given[: len(wanted)]) == list(wanted):
+        return {index: index for index in range(len(wanted))}
+    # The matcher takes the last of equal choices; reversed, a model's first try wins over its repeats.
+    blocks = LCSseq.editops([_key(token) for token in reversed(given)], [_key(token) for token in reversed(wanted)])
+    return {
+        len(wanted) - 1 - block.b - step: len(given) - 1 - block.a - step
+        for block in blocks.as_matching_blocks()
+        for step in range(block.size)
+    }
+
+
+@lru_cache(maxsize=1 << 16)
+def _key(token: str) -> str:
+    return _IGNORED.sub("", unicodedata.normalize("NFKD", token)).translate(_VARIANTS).casefold()
+
+
+def read_tags(written: str, columns: int, findings: Findings, lenient: bool) -> tuple[list[str], bool]:
+    """The tags after a token, and whether they are well formed. A joint subtype is rebuilt from its pair of types."""
+    schema = findings.schema
+    cells = [[tag for tag in _TAG_GAP.split(cell.strip()) if tag] for cell in written.partition("|")[0].split(",")]
+    if columns == 1 and cells[1:] == [[]]:
+        cells.pop()
+    shaped = "|" not in written and len(cells) == columns and _is_shaped(cells, schema)
+    if not shaped and not lenient:
+        return [], False
+
+    unknown_before = len(findings.unknown_types)
+    tags = [tag for cell in cells for written_tag in cell if (tag := _known(written_tag, findings, lenient))]
+    types = [tag for tag in tags if tag[2:] in schema.types]
+    subtypes = [tag for tag in tags if tag[2:] in schema.parents]
+    joint = None if schema.nested else _joint_of(types[:2], schema)
+    if not schema.nested:
+        types = types[: 2 if joint else 1]
+    subtypes = _under(types, subtypes, findings, shaped)
+    if not shaped and types:
+        findings.repairs.append(_shape_name(written, cells, joint is not None))
+    if joint:
+        parent = next(tag for tag in types if tag[2:] == schema.parents[joint])
+        types = [parent, parent[:2] + joint]
+    return types + subtypes, shaped and len(findings.unknown_types) == unknown_before
+
+
+def _is_shaped(cells: list[list[str]], schema: Schema) -> bool:
+    types, subtypes = cells[0], cells[1] if len(cells) > 1 else []
+    if types == ["O"]:
+        return not subtypes
+    if not types or not all(tag.startswith(("B-", "I-")) for tag in types + subtypes):
+        return False
+    if any(tag[2:] in schema.parents for tag in types) or any(tag[2:] in schema.types for tag in subtypes):
+        return False
+    return schema.nested or len(types) == 1 or _joint_of(types, schema) is not None
+
+
+def _known(tag: str, findings: Findings, lenient: bool) -> str | None:
+    """The tag as the schema spells it. None for `O`, and for an unknown tag, which is counted."""
+    schema = findings.schema
+    if tag.upper() == "O":
+        return None
+    prefix, name = tag[:2].upper(), tag[2:]
+    known = name in schema.types or name in schema.parents or name in schema.residual_types
+    if not known and lenient and (respelled := schema.respell(name)):
+        findings.repairs.append("type spelling")
+        name, known = respelled, True
+    if known and prefix in ("B-", "I-"):
+        return prefix + name
+    findings.unknown_types.append(name if prefix in ("B-", "I-") else tag)
+    return None
+
+
+def _joint_of(types: list[str], schema: Schema) -> str | None:
+    names = sorted(tag[2:] for tag in types)
+    return next((joint for joint, pair in schema.joints.items() if sorted(pair) == names), None)
+
+
+def _under(types: list[str], subtypes: list[str], findings: Findings, count_strays: bool) -> list[str]:
+    """The subtypes that have a parent on the line: on flat data, only the first and likeliest of each parent."""
+    schema = findings.schema
+    parents = {tag[2:] for tag in types}
+    parents |= {schema.joints[tag[2:]][1] for tag in subtypes if tag[2:] in schema.joints}
+    kept: dict[str, str] = {}
+    for tag in subtypes:
+        name = tag[2:]
+        if schema.parents[name] in parents:
+            kept.setdefault(name if schema.nested or name in schema.joints else schema.parents[name], tag)
+        elif count_strays:
+            findings.unknown_types.append(name)
+    return list(kept.values())
+
+
+def _shape_name(written: str, cells: list[list[str]], paired: bool) -> str:
+    """The first six are the shapes that Hamdan and others (2024) mend."""
+    if "|" in written:
+        return "alternatives after a bar"
+    shapes = {
+        (3, True): "three columns with a pair",
+        (3, False): "three columns",
+        (4, True): "four columns with a pair",
+        (2, True): "a pair with one comma",
+        (1, True): "a pair with no comma",
+    }
+    return shapes.get((len(cells), paired), "other columns")

@@ -1,0 +1,69 @@
+"""`--model slender`: `hf`'s arguments and `hf`'s greedy answers, from the packed loop."""
+
+from typing import Any, cast
+
+import torch
+from lm_eval.api.instance import Instance
+from lm_eval.models.huggingface import HFLM
+from lm_eval.models.utils import handle_stop_sequences, normalize_gen_kwargs
+from tqdm import tqdm
+
+from slender_tasks.decoding.replies import Reply
+from slender_tasks.harness.backends.choice import backend_of
+from slender_tasks.harness.backends.packed import Packed
+
+# Generation settings that leave greedy decoding as it is.
+_HARMLESS = ("_token_id", "_version", "_config", "_cache", "max_length", "max_new_tokens", "cache_implementation")
+_SAMPLING_ONLY = ("do_sample", "temperature", "top_k", "top_p", "min_p")
+
+
+class SlenderLM(HFLM):
+    def __init__(self, pretrained: Any, device: str | None = "cuda", **arguments: Any) -> None:
+        if not device or (device.startswith("cuda") and not torch.cuda.is_available()):
+            device = "cuda" if torch.cuda.is_available() else "cpu"
+        super().__init__(pretrained, device=device, **arguments)
+        if hasattr(self, "accelerator"):
+            # `hf` takes a rank only where it sees several GPUs.
+            self._rank, self._world_size = self.accelerator.process_index, self.accelerator.num_processes
+
+    @property
+    def _packed(self) -> Packed:
+        return cast(Packed, backend_of(self))
+
+    def generate_until(self, requests: list[Instance], disable_tqdm: bool = False) -> list[str]:
+        """Other people's tasks. This package's own come through `harness.requests`."""
+        replies = [self._reply(*request.args) for request in requests]
+        pending = {reply: request for reply, request in zip(replies, requests, strict=True) if reply}
+        finished = self._packed.generate_packed(list(pending))
+        for reply in tqdm(finished, total=len(pending), disable=disable_tqdm or self.rank != 0 or not pending):
+            self.cache_hook.add_partial("generate_until", pending[reply].args, reply.answer())
+        left = [request for reply, request in zip(replies, requests, strict=True) if not (reply and reply.done)]
+        slow = iter(super().generate_until(left, disable_tqdm) if left else ())
+        return [reply.answer() if reply and reply.done else next(slow) for reply in replies]
+
+    def _loglikelihood_tokens(self, *args: Any, **kwargs: Any) -> Any:
+        self._packed.hand_over("log-likelihoods are asked for")
+        return super()._loglikelihood_tokens(*args, **kwargs)
+
+    def _reply(self, context: str, given: dict[str, Any]) -> Reply | None:
+        arguments = normalize_gen_kwargs(given, self.max_gen_toks)
+        until, cap = handle_stop_sequences(arguments.pop("until"), eos=None), arguments.pop("max_gen_toks")
+        settings = self.model.generation_config.to_diff_dict() | arguments
+        active = [
+            name
+            for name, value in settings.items()
+            if not name.endswith(_HARMLESS)
+            and name not in _SAMPLING_ONLY
+            and not (name.endswith(("_penalty", "beams")) and value == 1)
+        ]
+        if (
+            arguments["do_sample"]
+            or active
+            or self.think_end_token
+            or "max_length" in arguments
+            or cap >= self.max_length
+        ):
+            self._packed.hand_over(f"a task asks for {', '.join(active) or 'more than greedy decoding'}")
+            return None
+        prompt = self.tok_encode(context, left_truncate_len=self.max_length - cap)
+        return Reply(self._packed.vocabulary, prompt, cap, [stop for stop in until if stop]) if prompt and cap else None

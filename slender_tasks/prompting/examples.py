@@ -1,0 +1,86 @@
+"""Which rows of the pool a prompt shows. The choice depends on the pool, the count and the seed, never on the run."""
+
+import random
+from collections import Counter
+from collections.abc import Callable, Sequence
+
+from slender_tasks.corpora.rows import Row
+from slender_tasks.corpora.schema import Schema
+from slender_tasks.errors import SlenderError
+from slender_tasks.formats.pieces import LONGEST_PIECE
+from slender_tasks.formats.room import words
+
+Selector = Callable[[Row], Sequence[Row]]
+
+# One long example would be paid for in every prompt.
+_PREFERRED_LENGTH = 500
+
+
+def selector(name: str, pool: Sequence[Row], count: int, seed: int, schema: Schema) -> Selector:
+    """A function from a row to its examples."""
+    if not count:
+        return lambda row: ()
+    usable = _usable(pool, count)
+    if name == "similar":
+        return _similar(usable, count)
+    chosen = _dense(usable, count, schema) if name == "dense" else _random(usable, count, seed)
+    return lambda row: chosen
+
+
+def _usable(pool: Sequence[Row], count: int) -> list[Row]:
+    distinct = list({row.text: row for row in pool if row.text.strip()}.values())
+    for longest in (_PREFERRED_LENGTH, LONGEST_PIECE):
+        if len(usable := [row for row in distinct if len(row.text) <= longest]) >= count:
+            return usable
+    raise SlenderError(
+        f"{count} examples were asked for, and the dataset has {len(usable)} distinct train rows"
+        f" of up to {LONGEST_PIECE:,} characters. Ask for fewer."
+    )
+
+
+def _random(pool: list[Row], count: int, seed: int) -> list[Row]:
+    """The SLENDER paper's choice: one row with no entity, where the pool has one, and the others at random."""
+    shuffled = random.Random(seed).sample(pool, len(pool))
+    empty = [row for row in shuffled if not row.entities]
+    others = [*(row for row in shuffled if row.entities), *empty[1:]][: count - bool(empty)]
+    # Small models imitate the last example most, so the empty one goes in the middle.
+    middle = len(others) // 2
+    return [*others[:middle], *empty[:1], *others[middle:]]
+
+
+def _dense(pool: list[Row], count: int, schema: Schema) -> list[Row]:
+    """The Wojood paper's choice: short rows rich in entities, each adding the tags that are shown least so far."""
+    left = [
+        (row, {tag for entity in row.entities for tag, _ in schema.tags(entity.type)}, len(words(row))) for row in pool
+    ]
+    shown: Counter[str] = Counter()
+
+    def worth(candidate: tuple[Row, set[str], int]) -> float:
+        _, tags, length = candidate
+        return sum(4.0 ** -shown[tag] for tag in sorted(tags)) / (length + 10)
+
+    chosen = []
+    for _ in range(count):
+        best = max(left, key=worth)
+        left.remove(best)
+        shown.update(best[1])
+        chosen.append(best[0])
+    return chosen
+
+
+def _similar(pool: list[Row], count: int) -> Selector:
+    """The nearest rows by BM25, the nearest of all last."""
+    import bm25s
+    import numpy as np
+
+    def terms(row: Row) -> list[str]:
+        return [word.casefold() for word in words(row)]
+
+    index = bm25s.BM25()
+    index.index([terms(row) for row in pool], show_progress=False)
+
+    def nearest(row: Row) -> list[Row]:
+        ranking = np.argsort(-index.get_scores(terms(row) or [""]), kind="stable")[: count + 1]
+        return [pool[place] for place in ranking if pool[place].text != row.text][:count][::-1]
+
+    return nearest
