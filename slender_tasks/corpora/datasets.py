@@ -68,7 +68,7 @@ class Dataset:
 
     def lacks_copy_of(self, split: str) -> bool:
         """A corpus given out on request may come without one of its splits, and is of use all the same."""
-        return isinstance(self.sources[split], OwnCopy) and not self.is_at_hand(split)
+        return any(isinstance(part.sources[split], OwnCopy) and not part.is_at_hand(split) for part in self.parts)
 
     def files(self, split: str) -> list[Path]:
         """A split's files, downloaded and checked where they are pinned."""
@@ -82,7 +82,7 @@ class Dataset:
             return [find_copy(source, nested=self.schema.nested)]
         if not self.is_at_hand(split):
             raise SlenderError(f"{self.path}: `files.{split}` is {source}, and {self.path.parent / source} is missing.")
-        return [self.path.parent / source]
+        return [(self.path.parent / source).resolve()]
 
     @cached_property
     def revision(self) -> str:
@@ -105,7 +105,7 @@ class Dataset:
         return list(self._rows[split, labels])
 
     def _unseen(self, pool: list[Row]) -> list[Row]:
-        has_dev = "dev" in self.sources and not self.lacks_copy_of("dev")
+        has_dev = "dev" in self.splits and not self.lacks_copy_of("dev")
         scored = {_bare(row.text) for row in self.rows("test") + (self.rows("dev") if has_dev else [])}
         unseen = [row for row in pool if _bare(row.text) not in scored]
         if repeated := len(pool) - len(unseen):
@@ -129,8 +129,13 @@ class Dataset:
         from slender_tasks.corpora.readers import read_rows  # imports numpy, which a mere look-up can do without
 
         options = self.definition.model_dump(include={"columns", "encoding", "document"})
-        corpus = read_rows(path, schema=self.schema, nested=self.schema.nested, **options)
-        self.notes += corpus.notes
+        try:
+            corpus = read_rows(path, schema=self.schema, nested=self.schema.nested, **options)
+        except SlenderError as error:
+            if " --" not in str(error):
+                raise
+            raise SlenderError(f"{error} For a dataset, the option is a key of that name in {self.path}.") from None
+        self.notes += [note.replace("--nested", "`nested: true`") for note in corpus.notes]
         return corpus.rows
 
 
@@ -155,7 +160,7 @@ class Group(Dataset):
         revisions = [part.revision for part in self.parts]
         return revisions[0] if len(set(revisions)) == 1 else _digest(revisions)
 
-    def rows(self, split: str = "test", labels: str = "refined") -> list[Row]:
+    def _read(self, split: str, labels: str) -> list[Row]:
         return [
             row if row.document is None else row._replace(document=f"{part.name}/{row.document}")
             for part in self.parts
@@ -236,7 +241,7 @@ def _schema(path: Path, definition: DatasetDefinition) -> Schema:
     except SlenderError as error:
         raise SlenderError(f"{path}: {error}") from None
     fields = schema.model_dump(exclude=None if definition.subtypes else {"types": {"__all__": {"subtypes"}}})
-    return Schema(**fields | {"nested": schema.nested if definition.nested is None else definition.nested})
+    return Schema.model_validate(fields | {"nested": schema.nested if definition.nested is None else definition.nested})
 
 
 def _pooled_schema(path: Path, parts: list[Dataset]) -> Schema:

@@ -24,7 +24,7 @@ class SplitCounts(BaseModel):
 
 
 class Description(BaseModel):
-    """`revision`, `counts` and `notes` come from the data, so a plain list lacks them. `problem` says what is broken."""
+    """`revision`, `counts` and `notes` come from the data, so a plain list lacks them."""
 
     name: str
     status: Status
@@ -90,9 +90,9 @@ def _status(dataset: Dataset) -> Status:
 
 
 def _in_full(dataset: Dataset) -> Description:
-    lacking = [split for split in dataset.splits[1:] if any(part.lacks_copy_of(split) for part in dataset.parts)]
+    lacking = [split for split in dataset.splits[1:] if dataset.lacks_copy_of(split)]
     counts = {split: _count(dataset, split) for split in dataset.splits if split not in lacking}
-    notes = [note for part in dataset.parts for note in part.notes]
+    notes = [note for part in [*dataset.parts, dataset] for note in part.notes]
     notes += [f"Your copy has no {split} split." for split in lacking]
     found = {"revision": dataset.revision, "counts": counts, "notes": tuple(dict.fromkeys(notes))}
     return _at_a_glance(dataset).model_copy(update=found)

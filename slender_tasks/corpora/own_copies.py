@@ -27,12 +27,11 @@ def find_copy(copy: OwnCopy, *, nested: bool) -> Path:
     if len(files) > 1:
         raise SlenderError(f"Both {files[0]} and {files[1]} could be the same split. Move one of them elsewhere.")
     if not files:
-        folder = data_folder() / copy.folder
+        place = data_folder() / copy.folder / f"{copy.names[0]}{_SUFFIXES[0]}"
         raise SlenderError(
-            f"{copy.folder} is given out on request: ask at {copy.request} and put its "
-            f"{'nested ' if nested else ''}files in {folder}. This split is a file such as "
-            f"{folder / copy.names[0]}{_SUFFIXES[0]}: named {' or '.join(copy.names)}, "
-            f"ending in {' or '.join(_SUFFIXES)}, in that folder or below it."
+            f"{copy.folder} is given out on request. Ask at {copy.request} and put "
+            f"{'the nested edition' if nested else 'your copy'} at {place} "
+            f"(a subfolder is fine; names: {', '.join(copy.names)}; endings: {', '.join(_SUFFIXES)})."
         )
     return files[0]
 

@@ -9,7 +9,7 @@ types:
     spellings: [ORGANIZATION, ORGANISATION, ORGANISATION_NAME, ORG]
     spacy: [ORG]
   LOCATION:
-    definition: A named country, region, town, street, address or natural feature, such as Arequipa or Lake Taal.
+    definition: A named country, region, town, street, address or natural feature, such as Arequipa or Lake Bosumtwi.
     spellings: [LOC]
     spacy: [GPE, LOC]
   FACILITY:
@@ -32,7 +32,7 @@ types:
     spellings: [PRODUCT]
     spacy: [PRODUCT]
   MISCELLANEOUS:
-    definition: A named event, epidemic, award or work, such as the Durban Jazz Festival or Things Fall Apart.
+    definition: A named event, epidemic, award or work, such as the Hornbill Festival or Things Fall Apart.
     spellings: [MISC]
     spacy: [EVENT, WORK_OF_ART, LAW]
 

@@ -128,8 +128,8 @@ def test_test_rows_need_no_articles(data_dir, tmp_path, monkeypatch):
     assert len(list(tmp_path.iterdir())) == 1
 
 
-def test_example_names_in_the_definitions_are_not_test_names():
-    names = {entity.text for row in dataset().rows() for entity in row.entities}
+def test_no_example_name_in_a_definition_stands_in_the_test_set():
+    text = " ".join(row.text for row in dataset().rows())
     for type_ in dataset().schema.types.values():
         examples = type_.definition.partition("such as ")[2].partition(".")[0]
-        assert examples and not names & set(re.split(r" or | in ", examples))
+        assert examples and not any(name in text for name in re.split(r" or | in ", examples))
