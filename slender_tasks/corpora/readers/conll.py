@@ -19,7 +19,7 @@ def read_conll(text: str, source: Source) -> list[Row]:
     """By the last column of tags or, where their number varies or they are known to be layers, by all of them."""
     file = ConllLines(text, source)
     cells = [tagging.separate(cell) for cell in file.cells]
-    if file.layout.chosen or _is_ragged(file, cells):
+    if file.layout.chosen or is_ragged(file):
         return _rows(file, cells, source)
     if source.layered:
         if source.predicted:
@@ -44,9 +44,9 @@ def read_column(file: ConllLines, position: int, source: Source) -> list[Row]:
     return _rows(file, [tagging.separate([cell[position]]) for cell in file.cells], source)
 
 
-def _is_ragged(file: ConllLines, cells: list[Cell]) -> bool:
+def is_ragged(file: ConllLines) -> bool:
     """Whether the number of tags varies. Where most lines are padded with `O`, one that differs is only damaged."""
-    if len({len(cell) for cell in cells}) <= 1:
+    if len({len(tagging.separate(cell)) for cell in file.cells}) <= 1:
         return False
     padded = np.array([len(cell) > 1 and "O" in cell for cell in file.cells])
     return bool(padded[file.cell_ids[file.cell_ids >= 0]].mean() <= 0.5)

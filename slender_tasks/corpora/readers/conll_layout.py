@@ -39,12 +39,14 @@ def find_layout(opening: Sequence[str], distinct: Sequence[str], source: Source)
     if not sample:
         raise source.error(None, "the file holds no rows.")
     split = _splitter(sample)
+    first_line = next((number for number, line in enumerate(opening, 1) if _token_lines([line])), None)
     opening = _token_lines(opening) or sample
     header = opening[0] if _is_header(split(opening[0])) else None
     names = [fold(name) for name in split(header)] if header else []
     lines = [split(line)[:_MAX_COLUMNS] for line in sample if line != header]
     columns = [[line[i] for line in lines if i < len(line)] for i in range(max(map(len, lines), default=0))]
-    tags = [i for i, values in enumerate(columns) if _holds_tags(values)]
+    # The first column is the tokens' unless it holds nothing but tags, since O is a word too.
+    tags = [i for i, values in enumerate(columns) if (_holds_tags(values) if i else all(map(is_tag, values)))]
 
     def position(name: str) -> int | None:
         return names.index(fold(name)) if fold(name) in names else column_index(name)
@@ -62,7 +64,7 @@ def find_layout(opening: Sequence[str], distinct: Sequence[str], source: Source)
     token = _token_column([split(line) for line in opening if line != header], columns, tags)
     tags = [column for column in tags if column != token]
     if not tags or (token is None and not source.predicted):
-        raise _no_tags(opening[0], source)
+        raise _no_tags(first_line, opening[0], source)
     # A column that few lines have is more likely a mistyped inner tag than a column of something else.
     open_ended = all(2 * len(values) < len(lines) for values in columns[tags[-1] + 1 :])
     return Layout(split, token, tags, open_ended, False, header, document)
@@ -134,9 +136,9 @@ def _counts(values: Sequence[str]) -> bool:
     return all(number in (0, 1, previous + 1) for previous, number in pairwise(numbers))
 
 
-def _no_tags(first_line: str, source: Source) -> SlenderError:
+def _no_tags(number: int | None, line: str, source: Source) -> SlenderError:
     return source.error(
-        None,
-        f"found no column of tags such as O and B-LOC beside tokens, no header with `text` and `entities`, "
-        f"and no JSON. The file starts {shown(first_line)}. Name the columns with --columns, as in --columns 1,2.",
+        number,
+        f"{shown(line)} is not JSON, nor a header with `text` and `entities`, and the file has no column of tags "
+        "such as O and B-LOC beside tokens. Name the columns with --columns, as in --columns 1,2.",
     )

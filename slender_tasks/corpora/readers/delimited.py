@@ -21,8 +21,9 @@ def read_delimited(text: str, source: Source) -> list[Row] | None:
     headers = {mark: header for mark, rows in _openings(text).items() if (header := find_header(rows, source))}
     if not headers:
         return None
-    # A lone header fits every separator. A comma is then the likeliest.
-    separator = max(headers, key=lambda mark: (len(headers[mark].names), mark == ","))
+    separator = max(headers, key=lambda mark: len(headers[mark].names))
+    if len(headers[separator].names) == 1:  # a lone header fits every separator, and a comma is the likeliest
+        separator = "," if "," in headers else separator
     return rows_of_table(_table(text, separator, headers[separator].line, source), headers[separator], source)
 
 

@@ -9,7 +9,7 @@ from typing import Any
 from slender_tasks.corpora.readers.source import Source, shown
 
 looks_like_json = re.compile(r"""\s*(\[\s*)?(\{\s*["'}]|\[\s*")|\s*\[\s*\]\s*\Z""").match
-_ARRAY_OF_RECORDS = re.compile(r"\s*\[(?=\s*[{\[\]])")
+_ARRAY_OF_RECORDS = re.compile(r"\[(?=\s*[{\[\]])")
 _BETWEEN_RECORDS = re.compile(r"(?:[\s,]+|(?:#|//).*)*")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _WRAPPER_KEYS = ("data", "rows", "examples", "records", "items", "sentences", "documents", "predictions")
@@ -27,7 +27,7 @@ def json_records(text: str, source: Source) -> Iterator[tuple[int, Any]]:
 
 
 def _values(text: str, source: Source) -> Iterator[tuple[int, Any]]:
-    array = _ARRAY_OF_RECORDS.match(text)
+    array = _ARRAY_OF_RECORDS.match(text, _skip(text, 0))
     position, line, counted = array.end() if array else 0, 1, 0
     if array and "\n" not in text.strip():
         source.unit = "row"

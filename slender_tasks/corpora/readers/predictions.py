@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from slender_tasks.corpora.readers.conll import read_column
+from slender_tasks.corpora.readers.conll import is_ragged, read_column
 from slender_tasks.corpora.readers.conll_lines import ConllLines
 from slender_tasks.corpora.readers.forms import as_corpus, collector_paused, read_any_form
 from slender_tasks.corpora.readers.json_values import looks_like_json
@@ -66,7 +66,7 @@ def read_gold_and_predictions(
         raise alone
     with collector_paused():
         conll = ConllLines(text, file)
-        if len(conll.layout.tags) < 2:
+        if len(conll.layout.tags) < 2 or is_ragged(conll):
             raise alone
         corpus = as_corpus(read_column(conll, -2, file), file)
         output = Source(file.name, nested=corpus.nested, schema=schema, gold=corpus.rows)
