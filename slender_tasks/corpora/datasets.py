@@ -231,7 +231,7 @@ def _extended(path: Path, definition: DatasetDefinition, base: Dataset) -> Datas
         raise SlenderError(f"{path}: {base.name} is a group, and only a dataset can be extended.")
     anchored = {split: str(base.path.parent / file) for split, file in base.sources.items() if isinstance(file, str)}
     files = base.definition.files and base.definition.files.model_copy(update=anchored)
-    own = {key: getattr(definition, key) for key in definition.model_fields_set if getattr(definition, key) is not None}
+    own = {key: getattr(definition, key) for key in definition.model_fields_set}
     return base.definition.model_copy(update={"files": files, **own})
 
 

@@ -81,6 +81,14 @@ class DatasetDefinition(_Strict):
     shots: NonNegativeInt = 0
     examples: Literal["random", "dense", "similar"] = "random"
 
+    @model_validator(mode="before")
+    @classmethod
+    def _skip_empty_keys(cls, fields: Any) -> Any:
+        if not isinstance(fields, dict):
+            return fields
+        known = {field.alias or name for name, field in cls.model_fields.items()}
+        return {key: value for key, value in fields.items() if value is not None or key not in known}
+
     @model_validator(mode="after")
     def _check_kind(self) -> "DatasetDefinition":
         if self.members:

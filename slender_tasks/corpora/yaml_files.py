@@ -12,6 +12,8 @@ from slender_tasks.errors import SlenderError, unknown
 
 Model = TypeVar("Model", bound=BaseModel)
 
+_HINTS = {"mapping values": " Put text that holds a colon in quotes.", r"'\t'": " Indent with spaces, not tabs."}
+
 
 class _Loader(yaml.SafeLoader):
     """Leaves scalars as text for the model to convert, since YAML would read a type named NO as false."""
@@ -36,7 +38,7 @@ def load_yaml(path: Path, model: type[Model]) -> Model:
         return model.model_validate(yaml.load(source, _Loader) or {})
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        hint = " Put text that holds a colon in quotes." if "mapping values" in str(error.problem) else ""
+        hint = "".join(hint for sign, hint in _HINTS.items() if sign in str(error.problem))
         raise SlenderError(f"{path}, line {line}: {error.problem}.{hint}") from None
     except yaml.YAMLError:
         raise SlenderError(f"{path} is not Unicode text. Save it as UTF-8.") from None

@@ -43,6 +43,11 @@ def test_a_built_in_schema_is_reused_by_name(add):
     assert fiji.rows()[0].entities == (Entity("Suva", "LOCATION"),)
 
 
+def test_a_key_left_empty_has_its_default(add):
+    fiji = find_dataset(add("fiji", PLAIN + "description:\nshots:"))
+    assert (fiji.definition.description, fiji.shots) == ("", 0)
+
+
 def test_names_that_yaml_would_convert_stay_text(add):
     schema = find_dataset(add("odd", "schema: {types: {NO: 007, NULL: , 1: on}}\n" + FILES)).schema
     assert {name: type_.definition for name, type_ in schema.types.items()} == {"NO": "007", "NULL": "", "1": "on"}
@@ -106,6 +111,8 @@ def test_a_group_among_members_stands_for_its_own(add):
         (FILES + "schema:\n  types: [A, B]", "line 3: in `schema.types`, expected lines of `key: value`"),
         (FILES + "schema: {types: {A: }, residual_types: {A: x}}", "line 2: in `schema`, A is defined twice"),
         (FILES + "schema: worldwid", "Unknown schema 'worldwid'. Did you mean 'worldwide'?"),
+        ("files:\n\ttest: a", "Indent with spaces"),
+        (PLAIN + "shot:", "Unknown key 'shot'"),
         ("", "needs `files` and `schema`"),
         ("- a", "expected lines of `key: value`"),
         ("[" * 5000, "nested too deeply"),
