@@ -19,3 +19,20 @@ def file_options(command: Callable[..., None]) -> Callable[..., None]:
 
 def print_json(value: Any) -> None:
     click.echo(json.dumps(value, indent=2, ensure_ascii=False))
+
+
+def model_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The options that say how a model is loaded and asked."""
+    backend = click.option("--backend", metavar="B", help="Any of lm-eval's, or spacy.  [default: slender]")
+    arguments = click.option("--model-args", metavar="K=V,...", help="As lm-eval's --model_args.")
+    options = click.option(
+        "--option", "options", metavar="KEY=VALUE", multiple=True, callback=_pairs, help="Such as split=dev."
+    )
+    return backend(arguments(options(command)))
+
+
+def _pairs(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
+    pairs = [pair.partition("=") for several in given for pair in several.split(",")]
+    if not all(equals for _, equals, _ in pairs):
+        raise click.BadParameter("write each as KEY=VALUE, such as split=dev.")
+    return {key.strip(): value.strip() for key, _, value in pairs}

@@ -4,7 +4,6 @@ A built-in dataset is `task_configs/datasets/NAME.yaml`, and an added one is `$S
 """
 
 import hashlib
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from functools import cache, cached_property
@@ -13,6 +12,7 @@ from pathlib import Path
 from slender_tasks.corpora.definitions import SPLITS, DatasetDefinition, Download, OwnCopy, Source
 from slender_tasks.corpora.downloads import checksum, fetch, present_files
 from slender_tasks.corpora.own_copies import find_copy, present_copies
+from slender_tasks.corpora.readers.text import squeezed
 from slender_tasks.corpora.rows import Row
 from slender_tasks.corpora.schema import Schema
 from slender_tasks.corpora.worldwide import read_articles, read_test_table
@@ -106,8 +106,8 @@ class Dataset:
 
     def _unseen(self, pool: list[Row]) -> list[Row]:
         has_dev = "dev" in self.splits and not self.lacks_copy_of("dev")
-        scored = {_bare(row.text) for row in self.rows("test") + (self.rows("dev") if has_dev else [])}
-        unseen = [row for row in pool if _bare(row.text) not in scored]
+        scored = {squeezed(row.text) for row in self.rows("test") + (self.rows("dev") if has_dev else [])}
+        unseen = [row for row in pool if squeezed(row.text) not in scored]
         if repeated := len(pool) - len(unseen):
             self.notes.append(f"{self.name}: train rows left out because test or dev has them too: {repeated:,}.")
         return unseen
@@ -257,10 +257,6 @@ def _pooled_schema(path: Path, parts: list[Dataset]) -> Schema:
         return Schema(**fields)
     except ValueError:
         raise SlenderError(f"{path}: the members' schemas clash; a type of one is a subtype in another.") from None
-
-
-def _bare(text: str) -> str:
-    return "".join(unicodedata.normalize("NFC", text).split())
 
 
 def _digest(parts: Iterable[str]) -> str:

@@ -128,8 +128,10 @@ def _pairs(fields: list[str], text: str, findings: Findings) -> Iterator[tuple[s
             findings.repairs.append("another separator")
             yield name, head
             name = rest
+        elif name.isdigit():
+            name = field  # the first field numbered a table's row
         else:
-            name = field
+            return  # two fields before a type: either could be the name
 
 
 def _type_comes_first(first: str, second: str, text: str, schema: Schema) -> bool:

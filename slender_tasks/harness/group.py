@@ -18,13 +18,8 @@ class PooledGroup(Group):
 
     def __init__(self, config: dict[str, Any]) -> None:
         super().__init__(name=config["task"])
-        for member in find_dataset(config["dataset"]).parts:
-            name = task_name(member, config["format"], config["constraint"])
-            self.add(EntityTask(config | {"task": name, "dataset": member.name, "pooled_in": config["dataset"]}))
-        if len({task.unit for task in self}) > 1:
-            raise SlenderError(
-                f"Some members of {config['dataset']} have offsets and some do not, so they cannot be pooled."
-            )
+        for task in member_tasks(config):
+            self.add(task)
 
     @property
     def version(self) -> str:
@@ -36,3 +31,16 @@ class PooledGroup(Group):
             tallies = [tally for task in self for tally in task.tallies[parser]]
             figures |= {f"{metric},{parser}": figure(metric, tallies) for metric in METRICS}
         return figures | {"sample_len": len(tallies)}
+
+
+def member_tasks(config: dict[str, Any]) -> list[EntityTask]:
+    """A task for each member of a pooled dataset, or the one task of any other."""
+    dataset = find_dataset(config["dataset"])
+    config = config | {"pooled_in": dataset.name if dataset.members else None}
+    tasks = [
+        EntityTask(config | {"task": task_name(part, config["format"], config["constraint"]), "dataset": part.name})
+        for part in dataset.parts
+    ]
+    if len({task.unit for task in tasks}) > 1:
+        raise SlenderError(f"Some members of {dataset.name} have offsets and some do not, so they cannot be pooled.")
+    return tasks

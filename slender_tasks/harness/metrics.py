@@ -6,9 +6,9 @@ from typing import NamedTuple
 from slender_tasks.corpora.rows import Row
 from slender_tasks.corpora.schema import Schema
 from slender_tasks.formats.answers import Parser, Reading
-from slender_tasks.scoring.counts import Counts, counts_of, total
+from slender_tasks.scoring.counts import Counts, count, total
 from slender_tasks.scoring.intervals import f1_standard_error
-from slender_tasks.scoring.matching import Unit, pair
+from slender_tasks.scoring.matching import Unit
 
 # What lm-eval prints for a figure that is undefined or cannot be known.
 UNKNOWN = "N/A"
@@ -24,10 +24,10 @@ class Tally(NamedTuple):
 
     @classmethod
     def of(cls, row: Row, reading: Reading, parser: Parser, schema: Schema, unit: Unit, dataset: str) -> "Tally":
-        pairing = pair(row, reading.entities, schema, unit)
         document = None if row.document is None else f"{dataset}/{row.document}"
-        counts = counts_of(pairing, "exact"), counts_of(pairing, "normalized")
-        return cls(parser, document, *counts, reading.well_formed, reading.cut_off)
+        exact = count(row, reading.entities, schema, unit=unit, match="exact")
+        normalized = count(row, reading.entities, schema, unit=unit, match="normalized")
+        return cls(parser, document, exact, normalized, reading.well_formed, reading.cut_off)
 
 
 def _from_counts(figure: str, match: str = "exact") -> Callable[[Sequence[Tally]], float | None]:

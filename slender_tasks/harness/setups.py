@@ -45,7 +45,7 @@ class Setup:
         preamble: str | None = None,
     ) -> None:
         self.backend, self.dataset = backend, dataset
-        cap, self.user_stops, self.sampling = _split_generation(generation or {})
+        cap, self.user_stops, self.sampling = split_generation(generation or {})
         if not backend.prompted:
             format, constraint, shots = "slender", "free", 0
         options = options.model_copy(update={"examples": options.examples or dataset.examples})
@@ -161,7 +161,7 @@ def converse(backend: Backend, conversations: Sequence[Conversation]) -> Iterato
                         yield conversation
 
 
-def _split_generation(generation: Mapping[str, Any]) -> tuple[int | None, tuple[str, ...], dict[str, Any]]:
+def split_generation(generation: Mapping[str, Any]) -> tuple[int | None, tuple[str, ...], dict[str, Any]]:
     """The cap, the stop strings, and whatever else departs from greedy decoding."""
     rest = dict(generation)
     caps = [rest.pop(name) for name in _CAP_NAMES if name in rest]

@@ -24,7 +24,8 @@ HEADER_FILE, ROWS_FILE, ANSWERS_FILE = "result.json", "rows.jsonl", "answers.jso
 
 class Header(BaseModel):
     """`system` is the user's label for the model. `model` tells weights, precision and settings apart, and holds no
-    secret. `group` is the pooled dataset that this one was run as a part of.
+    secret. `group` is the pooled dataset that this one was run as a part of. `loading` is how to load the
+    model again, less any secret.
     """
 
     model_config = ConfigDict(extra="forbid", frozen=True)
@@ -36,6 +37,7 @@ class Header(BaseModel):
     group: str | None = None
     backend: str | None = None
     model: dict[str, Any] = {}
+    loading: dict[str, Any] | None = None
     hardware: str | None = None
     versions: dict[str, str] = {}
 

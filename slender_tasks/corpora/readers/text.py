@@ -2,7 +2,9 @@
 
 import io
 import json
+import sys
 import unicodedata
+from os import PathLike
 from pathlib import Path
 from typing import TextIO
 
@@ -16,7 +18,7 @@ def read_text(path: str | Path, encoding: str | None = None) -> str:
     try:
         text = data.decode(encoding or json.detect_encoding(data))
     except LookupError:
-        raise SlenderError(f"Unknown encoding {encoding!r}. Give --encoding a name such as cp1252.") from None
+        raise _unknown_encoding(encoding) from None
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
         raise SlenderError(
@@ -29,13 +31,22 @@ def read_text(path: str | Path, encoding: str | None = None) -> str:
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").replace("\n\ufeff", "\n")
 
 
-def open_text(path: str | Path, encoding: str | None = None) -> TextIO:
-    return io.StringIO(read_text(path, encoding))
+def stream_text(path: str | PathLike[str], encoding: str | None = None) -> TextIO:
+    """As `read_text`, for a file of any size or `-`. Bytes that are not text come through as lone surrogates."""
+    data = io.BufferedReader(io.FileIO(sys.stdin.fileno(), closefd=False) if path == "-" else io.FileIO(path))
+    try:
+        return io.TextIOWrapper(data, encoding or json.detect_encoding(data.peek(4)), errors="surrogateescape")
+    except LookupError:
+        raise _unknown_encoding(encoding) from None
 
 
 def squeezed(text: str) -> str:
     """What two copies of a text share, however they were tokenised or composed."""
     return "".join(unicodedata.normalize("NFC", text).split())
+
+
+def _unknown_encoding(encoding: str | None) -> SlenderError:
+    return SlenderError(f"Unknown encoding {encoding!r}. Give --encoding a name such as cp1252.")
 
 
 def _read_bytes(path: Path) -> bytes:

@@ -11,11 +11,11 @@ from slender_tasks.errors import SlenderError
 from slender_tasks.formats.answers import Answer
 from slender_tasks.harness.backends.base import Request, digest
 from slender_tasks.harness.backends.tokenized import TokenizedBackend, with_opening
+from slender_tasks.harness.secrets import SECRET_NAME
 from slender_tasks.prompting.options import Options
 from slender_tasks.prompting.protocol import Question
 from slender_tasks.prompting.template import as_plain_text
 
-SECRET_NAME = re.compile("key|secret|password|auth|header|credential|(^|_)token$", re.IGNORECASE)
 _NOT_THE_MODEL = re.compile("batch|concurrent|retries|timeout|rank|world_size|memory")
 
 

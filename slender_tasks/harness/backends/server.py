@@ -22,6 +22,7 @@ from slender_tasks.formats.answers import Answer
 from slender_tasks.formats.reading import REASONING_CLOSES, REASONING_OPENS
 from slender_tasks.harness.backends.base import Request, digest, require_grammar_alone
 from slender_tasks.harness.backends.tokenized import TokenizedBackend, with_opening
+from slender_tasks.harness.secrets import without_credentials
 from slender_tasks.prompting.options import Options
 from slender_tasks.prompting.protocol import Protocol, Question
 from slender_tasks.prompting.template import as_plain_text
@@ -228,11 +229,6 @@ class Server(TokenizedBackend):
             models = [model for model in models if model["id"] == self.lm.model] or models
             served = digest([[model.get(key) for key in ("id", "root", "meta")] for model in models])
         return {"name": self.lm.model or self.address, "address": self.address, "served": served}
-
-
-def without_credentials(url: str) -> str:
-    parts = urlsplit(url)
-    return parts._replace(netloc=parts.netloc.rpartition("@")[2], query="", fragment="").geturl()
 
 
 def _text_of(choice: dict[str, Any]) -> str:

@@ -15,6 +15,12 @@ from slender_tasks.prompting.template import as_plain_text
 _PROMPTS_AT_ONCE = 256
 
 
+class PromptTooLong(SlenderError):
+    def __init__(self, message: str, requests: Sequence[Request] = ()) -> None:
+        super().__init__(message)
+        self.requests = requests
+
+
 class TokenizedBackend(Backend):
     @property
     def context(self) -> int | None:
@@ -79,10 +85,11 @@ class TokenizedBackend(Backend):
         remedy = (
             f"{fitting} of the {shots} examples would fit: use --num_fewshot {fitting}, or" if fitting >= 0 else "Use"
         )
-        return SlenderError(
+        return PromptTooLong(
             f"The prompt is too long: with room for its answer it needs {need:,} tokens, and the model's context has"
             f" {context:,}. {remedy} a model with a longer context, a higher max_length where the model allows it,"
-            " a smaller reasoning budget, or a lower cap (--gen_kwargs max_gen_toks=N)."
+            " a smaller reasoning budget, or a lower cap (--gen_kwargs max_gen_toks=N).",
+            requests,
         )
 
     def _template(self, options: Options) -> str | None:

@@ -1,0 +1,140 @@
+"""A grid of models and settings, as a config file, a preset or arguments give it, and the cells that it comes to."""
+
+import random
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from itertools import pairwise, product
+from pathlib import Path
+from typing import Annotated, Any, Literal, NamedTuple
+
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, NonNegativeInt, ValidationError
+
+from slender_tasks.corpora.datasets import Dataset, find_dataset
+from slender_tasks.corpora.yaml_files import load_yaml
+from slender_tasks.errors import SlenderError, unknown
+from slender_tasks.formats.registry import find_format
+from slender_tasks.harness.loading import Model
+from slender_tasks.harness.setups import DEFAULT_SEED, split_generation
+from slender_tasks.harness.task_files import task_name, variants
+from slender_tasks.locations import TASK_CONFIGS
+from slender_tasks.prompting.options import Options
+from slender_tasks.prompting.protocol import CONSTRAINTS
+
+
+def _listed(given: Any) -> Any:
+    """`a,b`, or one number, where a list is wanted."""
+    if isinstance(given, str):
+        return [item.strip() for item in given.split(",") if item.strip()]
+    return [given] if isinstance(given, int) else given
+
+
+def _models(given: Any) -> Any:
+    models = [given] if isinstance(given, str | dict) else given
+    return [{"model": model} if isinstance(model, str) else model for model in models] if models else []
+
+
+Names = Annotated[list[str], BeforeValidator(_listed)]
+
+
+class Grid(BaseModel):
+    """Empty `formats` and `shots` stand for each dataset's own. `json_engine` is the engine of constrained JSON."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+    models: Annotated[list[Model], BeforeValidator(_models)] = []
+    datasets: Names = []
+    formats: Names = []
+    constraints: Names = ["free"]
+    shots: Annotated[list[NonNegativeInt], BeforeValidator(_listed)] = []
+    seeds: int = Field(default=1, ge=1, le=100)
+    limit: int | None = Field(default=None, ge=1)
+    json_engine: Literal["llguidance", "lm-format-enforcer"] = "llguidance"
+    options: dict[str, Any] = {}
+
+    @classmethod
+    def gather(cls, preset: str | None, config: Path | None, given: Mapping[str, Any]) -> "Grid":
+        """A config file overrides a preset, and what is given overrides both."""
+        presets = {path.stem: path for path in (TASK_CONFIGS / "presets").glob("*.yaml")}
+        if preset and preset not in presets:
+            raise unknown("preset", preset, presets)
+        fields: dict[str, Any] = {}
+        for path in filter(None, [presets.get(preset or ""), config]):
+            fields |= load_yaml(path, cls).model_dump(exclude_unset=True)
+        options = {**fields.get("options", {}), **(given.get("options") or {})}
+        try:
+            return cls.model_validate(
+                fields | {key: value for key, value in given.items() if value is not None} | {"options": options}
+            )
+        except ValidationError as error:
+            fault = error.errors()[0]
+            raise SlenderError(f"Bad value for `{'.'.join(map(str, fault['loc']))}`. {fault['msg']}.") from None
+
+
+class Cell(NamedTuple):
+    dataset: Dataset
+    format: str
+    constraint: str
+    shots: int
+    seed: int
+    options: Options
+
+    @property
+    def task(self) -> str:
+        return task_name(self.dataset, self.format, self.constraint)
+
+    def __str__(self) -> str:
+        seed = f", seed {self.seed}" if self.seed != DEFAULT_SEED else ""
+        return f"{self.task}, {self.shots}-shot{seed}"
+
+
+def plan(grid: Grid) -> list[tuple[Model, list[Cell]]]:
+    """Each model with its cells. Every name is checked here, before a model is loaded."""
+    if not grid.models or not grid.datasets:
+        raise SlenderError("Name at least one model (--model) and one dataset (--dataset), here or in --config.")
+    for name, times in Counter(model.name for model in grid.models).items():
+        if times > 1:
+            raise SlenderError(f"Two models are called {name}. Give each a `label` of its own in --config.")
+    for format in grid.formats:
+        find_format(format)
+    for constraint in grid.constraints:
+        if constraint not in CONSTRAINTS:
+            raise unknown("constraint", constraint, CONSTRAINTS)
+    datasets = [find_dataset(name) for name in dict.fromkeys(grid.datasets)]
+    for model in grid.models:
+        model.check_backend()
+    return [(model, [cell for dataset in datasets for cell in _cells(grid, model, dataset)]) for model in grid.models]
+
+
+def sample(sizes: list[int], limit: int | None) -> list[list[int]]:
+    """The rows to score in each member of a pool: one at random from each equal stretch of the whole.
+
+    The draw is fixed, so that every model, setting and seed is scored on the same rows.
+    """
+    total = sum(sizes)
+    count = min(limit or total, total)
+    generator = random.Random(0)
+    chosen = [generator.randrange(*stretch) for stretch in pairwise(total * step // count for step in range(count + 1))]
+    edges = [sum(sizes[:member]) for member in range(len(sizes) + 1)]
+    return [[row - start for row in chosen if start <= row < end] for start, end in pairwise(edges)]
+
+
+def _cells(grid: Grid, model: Model, dataset: Dataset) -> Iterator[Cell]:
+    options = Options.parse(grid.options)
+    if model.backend == "spacy":
+        yield Cell(dataset, dataset.format, "free", 0, DEFAULT_SEED, options)
+        return
+    wanted = list(dict.fromkeys(product(grid.formats or [dataset.format], grid.constraints)))
+    possible = set(variants(dataset))
+    for format in dict(wanted):
+        if possible.isdisjoint((format, constraint) for constraint in grid.constraints):
+            reason = find_format(format).misfit(dataset.schema) or "it runs only free"
+            raise SlenderError(f"The format {format} cannot run on {dataset.name} as asked: {reason}.")
+    samples = split_generation(model.gen_kwargs)[2].get("do_sample")
+    for (format, constraint), shots in product(wanted, dict.fromkeys(grid.shots or [dataset.shots])):
+        json_engine = options.engine if "engine" in grid.options else grid.json_engine
+        engine = json_engine if (format, constraint) == ("json", "constrained") else "llguidance"
+        seeded = samples or (shots and (options.examples or dataset.examples) == "random")
+        for seed in range(grid.seeds if seeded else 1) if (format, constraint) in possible else ():
+            yield Cell(
+                dataset, format, constraint, shots, DEFAULT_SEED + seed, options.model_copy(update={"engine": engine})
+            )
