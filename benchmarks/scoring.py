@@ -18,7 +18,7 @@ REPEATS = 3
 
 
 def write_files(folder: Path, tokens: int) -> list[Path]:
-    """Sentences of about 20 tokens with an entity in every 12, of which the system gets three in four."""
+    """Sentences of about 20 words, drawn by Zipf's law. One in 12 opens an entity; the system gets three in four."""
     rng = random.Random(0)
     paths = [folder / f"{name}-{tokens}.conll" for name in ("gold", "predicted")]
     with paths[0].open("w") as gold, paths[1].open("w") as predicted:
@@ -34,7 +34,7 @@ def write_files(folder: Path, tokens: int) -> list[Path]:
                 elif rng.random() < 0.01:
                     answered = bio(rng.choice(TYPES), 1)
                 for ours, theirs in zip(right, answered, strict=True):
-                    word = f"w{rng.randrange(50_000)}"
+                    word = f"w{int(50_000 ** rng.random())}"
                     gold.write(f"{word}\t{ours}\n")
                     predicted.write(f"{word}\t{theirs}\n")
                 tokens -= len(right)

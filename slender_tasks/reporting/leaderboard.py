@@ -30,7 +30,7 @@ def report(
     """
     notes: list[str] = []
     boards = _boards(folders, notes)
-    figures = {"boards": [_board(board, published) for board in boards], "notes": notes}
+    figures: Figures = {"boards": [_board(board, published) for board in boards], "notes": notes}
     if compare:
         figures["comparisons"] = _compare(boards, *compare)
     if published and not any(board["published"] for board in figures["boards"]):

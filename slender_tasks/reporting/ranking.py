@@ -14,19 +14,12 @@ def rank(entrants: Sequence[Entrant]) -> list[Figures]:
     resampled = _resample(entrants)
     size = range(len(entrants))
     beats = {(a, b) for a in size for b in size if a != b and _is_above_zero(resampled[a] - resampled[b])}
-    ranks = [1 + sum((other, own) in beats for other in size) for own in size]
-    return [
-        {
-            "rank": ranks[own],
-            "tied": ranks.count(ranks[own]) > 1,
-            "ties_with": [
-                entrants[other].system.name
-                for other in size
-                if other != own and (own, other) not in beats and (other, own) not in beats
-            ],
-        }
-        for own in size
-    ]
+    places = []
+    for own in size:
+        level = [other for other in size if other != own and not {(own, other), (other, own)} & beats]
+        ties = [entrants[other].system.name for other in level]
+        places.append({"rank": 1 + sum((other, own) in beats for other in size), "tied": bool(ties), "ties_with": ties})
+    return places
 
 
 def difference(a: Entrant, b: Entrant) -> Figures:

@@ -55,7 +55,7 @@ def standings(board: Figures) -> list[dict[str, Cell]]:
 def legend(board: Figures) -> Iterator[str]:
     systems = board["systems"]
     if any(system["tied"] for system in systems):
-        yield "A rank is 1 plus the number of systems that are better by a paired bootstrap at 95%; = marks a tie."
+        yield "A rank is 1 plus the number of systems that beat it in a paired bootstrap at 95%; = marks a tie."
     if any(system["f1_sd"] is not None for system in systems):
         yield "Figures are means over seeds, and sd is the standard deviation of the seeds' F1."
     if any(system["often_cut_off"] for system in systems):

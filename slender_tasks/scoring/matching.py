@@ -1,6 +1,7 @@
 """Pair one row's predictions with its gold."""
 
 from collections.abc import Iterable, Sequence
+from operator import attrgetter
 from typing import Literal, NamedTuple
 
 from slender_tasks.corpora import names
@@ -16,45 +17,56 @@ MATCHES: tuple[Match, ...] = ("exact", "normalized")
 Mention = tuple[str, str, int, int]
 NOWHERE = -1
 
+_start_of = attrgetter("start")
+
 
 class Pairing(NamedTuple):
     """A row's mentions, each with its tag's level, and those that the exact match leaves over, sorted.
 
-    `forgiven` is the part of `missed` that the normalized match pairs with one of `extra`.
+    `forgiven` holds the pairs of a missed and an extra mention that the normalized match adds.
     """
 
     gold: dict[Mention, int]
     predicted: dict[Mention, int]
-    missed: list[Mention]
-    extra: list[Mention]
-    forgiven: list[tuple[Mention, Mention]]
+    missed: Sequence[Mention]
+    extra: Sequence[Mention]
+    forgiven: Sequence[tuple[Mention, Mention]]
+
+
+_NOTHING = Pairing({}, {}, (), (), ())
 
 
 def pair(row: Row, entities: Sequence[Entity], schema: Schema, unit: Unit) -> Pairing:
-    unplaced = [entity for entity in entities if entity.start is None]
-    if unplaced and unit == "span":
+    if not entities and not row.entities:
+        return _NOTHING
+    gold = mentions(row, row.entities, schema, unit)
+    if entities == row.entities:
+        return Pairing(gold, gold, (), (), ())
+    by_name = None in map(_start_of, entities)
+    if by_name and unit == "span":
         entities = locate(row, entities, nested=schema.nested)
-    elif unplaced and row.tokens is not None:
+    elif by_name and row.tokens is not None:
         entities = [_as_tokenised(row, entity) for entity in entities]
-    gold, predicted = mentions(row, row.entities, schema, unit), mentions(row, entities, schema, unit)
+    predicted = mentions(row, entities, schema, unit)
     missed, extra = sorted(gold.keys() - predicted), sorted(predicted.keys() - gold)
-    forgiven = _forgive(missed, extra, by_name=bool(unplaced)) if missed and extra else []
-    return Pairing(gold, predicted, missed, extra, forgiven)
+    return Pairing(gold, predicted, missed, extra, _forgive(missed, extra, by_name) if missed and extra else ())
 
 
 def mentions(row: Row, entities: Iterable[Entity], schema: Schema, unit: Unit) -> dict[Mention, int]:
     """Each tag of each entity, once, with its level."""
     found: dict[Mention, int] = {}
-    for name, label, start, end in entities:
+    subtypes = schema.parents
+    for written, label, start, end in entities:
         if unit == "set" or start is None or end is None:
-            start = end = NOWHERE
+            name, start, end = names.exact(written), NOWHERE, NOWHERE
+        elif (name := names.exact(written := row.text[start:end])) != written:
+            start += len(written) - len(written.lstrip())
+            end = start + len(written.strip())
+        if not subtypes:
+            found[name, label, start, end] = 1
         else:
-            name = row.text[start:end]
-            start += len(name) - len(name.lstrip())
-            end = start + len(name.strip())
-        name = names.exact(name)
-        for tag, level in schema.tags(label):
-            found.setdefault((name, tag, start, end), level)
+            for tag, level in schema.tags(label):
+                found[name, tag, start, end] = level
     return found
 
 
@@ -66,8 +78,10 @@ def _as_tokenised(row: Row, entity: Entity) -> Entity:
     return entity
 
 
-def _forgive(missed: list[Mention], extra: list[Mention], *, by_name: bool) -> list[tuple[Mention, Mention]]:
+def _forgive(missed: list[Mention], extra: list[Mention], by_name: bool) -> list[tuple[Mention, Mention]]:
     """Pair one to one what is left, whole names before those that lack the gold's clitic."""
+    if {mention[1] for mention in missed}.isdisjoint([mention[1] for mention in extra]):
+        return []
     waiting: dict[tuple[str, str], list[Mention]] = {}
     for mention in extra:
         waiting.setdefault((names.normalized(mention[0]), mention[1]), []).append(mention)

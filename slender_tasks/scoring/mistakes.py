@@ -1,5 +1,6 @@
 """Sort what the exact match leaves over into kinds. No gold name and no prediction is blamed twice."""
 
+from collections.abc import Sequence
 from typing import Literal, NamedTuple, get_args
 
 from slender_tasks.corpora.locating import occurrences
@@ -16,7 +17,9 @@ class Mistake(NamedTuple):
     predicted: Mention | None
 
 
-def find_mistakes(row: Row, pairing: Pairing) -> list[Mistake]:
+def find_mistakes(row: Row, pairing: Pairing) -> Sequence[Mistake]:
+    if not pairing.missed and not pairing.extra:
+        return ()
     mistakes = []
     missed, extra = dict.fromkeys(pairing.missed), dict.fromkeys(pairing.extra)
     if missed and extra:

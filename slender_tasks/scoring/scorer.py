@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 from os import PathLike
 from pathlib import Path
+from typing import Any
 
 from slender_tasks.corpora.datasets import Dataset
 from slender_tasks.corpora.readers.forms import collector_paused
@@ -57,7 +58,7 @@ def score(
         schema = _with_answered_types(rows, answers, schema, format)
 
     def header(rows: list[Row], of: Dataset | None) -> Header:
-        known = {"revision": of.revision, "split": split, "labels": labels} if of else {}
+        known: dict[str, Any] = {"revision": of.revision, "split": split, "labels": labels} if of else {}
         signature = Signature(
             dataset=of.name if of else _stem(gold, "gold"), rows=rows_digest(rows), format=format, **known
         )

@@ -1,7 +1,7 @@
 """Everything that is counted in one system's answers. Tallies of a group's members add up to the pool's."""
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
@@ -9,12 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from slender_tasks.corpora.rows import Row, has_positions
-from slender_tasks.formats.answers import PARSERS, Answer, Parser, Reading
+from slender_tasks.formats.answers import Answer, Parser, Reading
 from slender_tasks.formats.reading import read_answers
-from slender_tasks.scoring.counts import Counts, counts_of, total
+from slender_tasks.scoring.counts import Counts, total
 from slender_tasks.scoring.matching import MATCHES, Match, Pairing, Unit, pair
 from slender_tasks.scoring.mistakes import Mistake, find_mistakes
-from slender_tasks.scoring.results import Header, Result
+from slender_tasks.scoring.results import Result
 from slender_tasks.scoring.token_level import count_tokens
 
 
@@ -42,7 +42,7 @@ class Tally:
     documents: list[Hashable | None]
     answers: list[list[Answer]]
     readings: list[Reading]
-    mistakes: list[list[Mistake]]
+    mistakes: list[Sequence[Mistake]]
     parsed: bool
 
     @property
@@ -53,26 +53,26 @@ class Tally:
 
 def tally(result: Result) -> Tally:
     rows, schema = result.rows, result.header.label_schema
-    readings = [_read(row, answers, result.header) for row, answers in zip(rows, result.answers, strict=True)]
-    views: dict[View, Breakdown] = {}
-    mistakes: list[list[Mistake]] = []
-    for unit in units_of(rows):
-        lenient = [pair(row, both[1].entities, schema, unit) for row, both in zip(rows, readings, strict=True)]
-        strict = [
-            pairing if both[0].entities == both[1].entities else pair(row, both[0].entities, schema, unit)
-            for row, both, pairing in zip(rows, readings, lenient, strict=True)
-        ]
-        for match in MATCHES:
-            breakdown = _break_down(rows, lenient, unit, match)
-            views[View(unit, match, "strict")] = (
-                breakdown if strict == lenient else _break_down(rows, strict, unit, match)
-            )
-            views[View(unit, match, "lenient")] = breakdown
-        mistakes = mistakes or [find_mistakes(row, pairing) for row, pairing in zip(rows, lenient, strict=True)]
     parsed = any(answer.entities is None for answers in result.answers for answer in answers)
-    return Tally(
-        views, [row.document for row in rows], result.answers, [both[1] for both in readings], mistakes, parsed
-    )
+    lenient = [_read(row, answers, result, "lenient") for row, answers in zip(rows, result.answers, strict=True)]
+    # Where nothing was amiss or mended the two parsers agree, so only the other rows are read and paired twice.
+    strict = {
+        index: _read(rows[index], result.answers[index], result, "strict")
+        for index, reading in enumerate(lenient)
+        if reading.repairs or not reading.well_formed
+    }
+    views: dict[View, Breakdown] = {}
+    mistakes: list[Sequence[Mistake]] = []
+    for unit in units_of(rows):
+        pairings = [pair(row, reading.entities, schema, unit) for row, reading in zip(rows, lenient, strict=True)]
+        mistakes = mistakes or list(map(find_mistakes, rows, pairings))
+        leniently = _break_down(result, pairings, unit)
+        for index, reading in strict.items():
+            pairings[index] = pair(rows[index], reading.entities, schema, unit)
+        strictly = _break_down(result, pairings, unit) if strict else leniently
+        for match in MATCHES:
+            views[View(unit, match, "strict")], views[View(unit, match, "lenient")] = strictly[match], leniently[match]
+    return Tally(views, [row.document for row in rows], result.answers, lenient, mistakes, parsed)
 
 
 def units_of(rows: Sequence[Row]) -> list[Unit]:
@@ -95,31 +95,35 @@ def pool(tallies: Sequence[Tally]) -> Tally:
     )
 
 
-def _read(row: Row, answers: list[Answer], header: Header) -> tuple[Reading, Reading]:
-    """The strict reading and the lenient one. They are the same where there was nothing to mend."""
-    strict, lenient = PARSERS
-    reading = read_answers(row, answers, header.label_schema, header.signature.format, lenient)
-    if reading.well_formed and not reading.repairs:
-        return reading, reading
-    return read_answers(row, answers, header.label_schema, header.signature.format, strict), reading
+def _read(row: Row, answers: list[Answer], result: Result, parser: Parser) -> Reading:
+    if len(answers) == 1 and answers[0].entities is not None and not answers[0].start:
+        return Reading(answers[0].entities, True)
+    return read_answers(row, answers, result.header.label_schema, result.header.signature.format, parser)
 
 
-def _break_down(rows: list[Row], pairings: list[Pairing], unit: Unit, match: Match) -> Breakdown:
-    by_row = np.fromiter(chain.from_iterable(counts_of(pairing, match) for pairing in pairings), dtype=np.int64)
-    tokens = count_tokens(rows, pairings) if (unit, match) == ("span", "exact") else None
-    return Breakdown(by_row.reshape(-1, 3), _count_tags(pairings, match), tokens)
+def _break_down(result: Result, pairings: list[Pairing], unit: Unit) -> dict[Match, Breakdown]:
+    sizes = np.fromiter(map(len, chain.from_iterable(pairings)), np.int64).reshape(-1, len(Pairing._fields))
+    gold, predicted, missed, _, forgiven = sizes.T
+    schema = result.header.label_schema
+    like_wojood = unit == "span" and (schema.subtype_column or schema.parents or schema.nested)
+    exact_tags, normalized_tags = _count_tags(pairings)
+    tokens = count_tokens(result.rows, pairings) if like_wojood else None
+    return {
+        "exact": Breakdown(np.column_stack([gold - missed, predicted, gold]), exact_tags, tokens),
+        "normalized": Breakdown(np.column_stack([gold - missed + forgiven, predicted, gold]), normalized_tags),
+    }
 
 
-def _count_tags(pairings: list[Pairing], match: Match) -> list[tuple[str, int, Counts]]:
-    """A correct prediction counts at its gold's level, so that no level has more correct than predicted."""
+def _count_tags(pairings: list[Pairing]) -> Iterator[list[tuple[str, int, Counts]]]:
+    """By each match in turn. A correct prediction counts at its gold's level, so that no precision exceeds 1."""
     gold = Counter([(mention[1], level) for row in pairings for mention, level in row.gold.items()])
-    missed = Counter([(mention[1], row.gold[mention]) for row in pairings for mention in row.missed])
-    extra = Counter([(mention[1], row.predicted[mention]) for row in pairings for mention in row.extra])
-    if match == "normalized":
-        missed -= Counter([(mention[1], row.gold[mention]) for row in pairings for mention, _ in row.forgiven])
-        extra -= Counter([(mention[1], row.predicted[mention]) for row in pairings for _, mention in row.forgiven])
-    correct = gold - missed
-    return [(*tag, Counts(correct[tag], correct[tag] + extra[tag], gold[tag])) for tag in gold | extra]
+    wrong = [row for row in pairings if row.missed or row.extra]
+    missed = Counter([(mention[1], row.gold[mention]) for row in wrong for mention in row.missed])
+    extra = Counter([(mention[1], row.predicted[mention]) for row in wrong for mention in row.extra])
+    still_missed = missed - Counter([(own[1], row.gold[own]) for row in wrong for own, _ in row.forgiven])
+    still_extra = extra - Counter([(own[1], row.predicted[own]) for row in wrong for _, own in row.forgiven])
+    for correct, false in (gold - missed, extra), (gold - still_missed, still_extra):
+        yield [(*tag, Counts(correct[tag], correct[tag] + false[tag], gold[tag])) for tag in gold | false]
 
 
 def _pool_breakdowns(parts: list[Breakdown]) -> Breakdown:
