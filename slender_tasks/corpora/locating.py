@@ -29,13 +29,11 @@ def locate(row: Row, entities: Iterable[Entity], *, nested: bool, normalized: bo
             types_of.setdefault(names.exact(entity.text), []).append(entity.type)
         else:
             placed.append(entity)
-    found: list[tuple[int, int, str]] = []
-    absent: list[Entity] = []
-    for name, types in types_of.items():
-        spans = occurrences(row, name, normalized=normalized)
-        found += [(start, end, types[0]) for start, end in spans]
-        if not spans:
-            absent += [Entity(name, type_) for type_ in dict.fromkeys(types)]
+    places = {name: occurrences(row, name, normalized=normalized) for name in types_of}
+    if row.tokens and any(len(spans) > 1 for spans in places.values()):
+        places = _on_whole_tokens(row, places)
+    found = [(start, end, types_of[name][0]) for name, spans in places.items() for start, end in spans]
+    absent = [Entity(name, type_) for name in places if not places[name] for type_ in dict.fromkeys(types_of[name])]
     if found and not nested:
         found = _longest_first(found, placed, len(row.text))
     placed += [Entity(row.text[start:end], type_, start, end) for start, end, type_ in found]
@@ -51,11 +49,16 @@ def occurrences(row: Row, name: str, *, normalized: bool = False) -> list[Span]:
     if normalized and not spans:
         words = _words(row.text, True)
         spans = _find(words, _spellings(name, True)) or _find(words, _spellings(names.normalized(name), True))
-    if row.tokens is None or len(spans) < 2:
-        return spans
-    # `Lagos` inside the token `#Lagos` is a last resort.
-    starts, ends = _token_edges(row.text, row.tokens)
-    return [(start, end) for start, end in spans if start in starts and end in ends] or spans
+    return spans
+
+
+def _on_whole_tokens(row: Row, places: dict[str, list[Span]]) -> dict[str, list[Span]]:
+    """`Lagos` inside the token `#Lagos` is a last resort."""
+    starts, ends = map(set, zip(*row.token_spans(), strict=True))
+    return {
+        name: [(start, end) for start, end in spans if start in starts and end in ends] or spans
+        for name, spans in places.items()
+    }
 
 
 def _longest_first(found: list[tuple[int, int, str]], placed: list[Entity], length: int) -> list[tuple[int, int, str]]:
@@ -105,9 +108,3 @@ def _spell(text: str, spans: list[Span], folded: bool) -> tuple[str, ...]:
     if folded:
         return tuple(map(names.fold, words))
     return tuple(words if names.exact(text) == text else map(names.exact, words))
-
-
-@lru_cache(maxsize=1 << 13)
-def _token_edges(text: str, tokens: tuple[str, ...]) -> tuple[set[int], set[int]]:
-    spans = Row(text, tokens=tokens).token_spans()
-    return {start for start, _ in spans}, {end for _, end in spans}

@@ -5,6 +5,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from pydantic import ValidationError
+
 from slender_tasks.corpora.datasets import Dataset, dataset_names, find_dataset
 from slender_tasks.corpora.readers import Corpus, Predictions, read_gold_and_predictions, read_predictions, read_rows
 from slender_tasks.corpora.readers.forms import as_corpus
@@ -56,9 +58,15 @@ def read_inputs(
             output = read_predictions(Path(predictions), corpus.rows, nested=corpus.nested, schema=schema, **options)
         else:
             output = _predictions_in_memory(predictions, corpus, schema)
-    types = sorted({entity.type for row in corpus.rows for entity in row.entities})
-    schema = schema or Schema.of(types, nested=corpus.nested)
-    return Inputs(corpus.rows, schema, dataset, output, [*corpus.notes, *output.notes])
+    return Inputs(corpus.rows, schema or _schema_of(corpus), dataset, output, [*corpus.notes, *output.notes])
+
+
+def _schema_of(gold: Corpus) -> Schema:
+    types = sorted({entity.type for row in gold.rows for entity in row.entities})
+    try:
+        return Schema.of(types, nested=gold.nested)
+    except ValidationError as error:
+        raise SlenderError(f"In the gold, {error.errors()[0]['ctx']['error']}.") from None
 
 
 def _names_a_dataset(gold: str) -> bool:

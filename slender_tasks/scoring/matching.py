@@ -1,5 +1,6 @@
 """Pair one row's predictions with its gold."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Sequence
 from operator import attrgetter
 from typing import Literal, NamedTuple
@@ -72,33 +73,34 @@ def mentions(row: Row, entities: Iterable[Entity], schema: Schema, unit: Unit) -
 
 def _as_tokenised(row: Row, entity: Entity) -> Entity:
     """`27/9/1948` is the same name as the tokens `27 / 9 / 1948`."""
-    if entity.text not in row.text:
-        for start, end in occurrences(row, entity.text):
-            return entity._replace(text=row.text[start:end])
-    return entity
+    spellings = [row.text[start:end] for start, end in occurrences(row, entity.text)]
+    return entity._replace(text=spellings[0]) if spellings and entity.text not in spellings else entity
 
 
 def _forgive(missed: list[Mention], extra: list[Mention], by_name: bool) -> list[tuple[Mention, Mention]]:
     """Pair one to one what is left, whole names before those that lack the gold's clitic."""
     if {mention[1] for mention in missed}.isdisjoint([mention[1] for mention in extra]):
         return []
-    waiting: dict[tuple[str, str], list[Mention]] = {}
+    waiting: dict[tuple[str, str], dict[str, list[Mention]]] = {}
     for mention in extra:
-        waiting.setdefault((names.normalized(mention[0]), mention[1]), []).append(mention)
+        waiting.setdefault((names.normalized(mention[0]), mention[1]), {}).setdefault(mention[0], []).append(mention)
     whole = [(gold, names.normalized(gold[0])) for gold in missed]
     stems = [(gold, stem) for gold, name in whole for stem in names.without_clitics(name)]
     pairs: dict[Mention, Mention] = {}
     for gold, name in whole + stems:
-        for predicted in waiting.get((name, gold[1]), ()):
-            if gold not in pairs and _may_stand_for(predicted, gold, by_name):
-                pairs[gold] = predicted
-                waiting[name, gold[1]].remove(predicted)
-                break
+        for alike in waiting.get((name, gold[1]), {}).values():
+            if alike and gold not in pairs and (index := _stand_in(alike, gold, by_name)) is not None:
+                pairs[gold] = alike.pop(index)
     return list(pairs.items())
 
 
-def _may_stand_for(predicted: Mention, gold: Mention, by_name: bool) -> bool:
-    """A name given without a position may be located at any other spelling of it; a given position must overlap."""
-    if predicted[2] == NOWHERE or (by_name and predicted[0] != gold[0]):
-        return True
-    return predicted[2] < gold[3] and gold[2] < predicted[3]
+def _stand_in(alike: list[Mention], gold: Mention, by_name: bool) -> int | None:
+    """Which of these sorted mentions of one spelling may stand for the gold.
+
+    One that overlaps it may. A name that came without a position may also be located at any other spelling of it.
+    """
+    name, tag, start, _ = alike[0]
+    last_before_end = bisect_left(alike, (name, tag, gold[3])) - 1
+    if last_before_end >= 0 and alike[last_before_end][3] > gold[2]:
+        return last_before_end
+    return 0 if start == NOWHERE or (by_name and name != gold[0]) else None

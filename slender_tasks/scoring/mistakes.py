@@ -10,6 +10,9 @@ from slender_tasks.scoring.matching import NOWHERE, Mention, Pairing
 Kind = Literal["missed", "wrong_type", "wrong_boundary", "spurious", "not_in_input"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
+# Looking inside words reads the whole row for each name, which on a book would take quadratic time.
+_LONGEST_ROW_SEARCHED = 20_000
+
 
 class Mistake(NamedTuple):
     kind: Kind
@@ -43,30 +46,30 @@ def places(row: Row, mention: Mention) -> list[Span]:
         return [(start, end)]
     if spans := occurrences(row, name):
         return spans
-    start = row.text.find(name)
+    start = row.text.find(name) if name and len(row.text) <= _LONGEST_ROW_SEARCHED else -1
     return [(start, start + len(name))] if start >= 0 else []
 
 
 def _rivals(row: Row, pairing: Pairing) -> set[tuple[Mention, Mention]]:
     """Each missed name with each extra one of its level that overlaps it, found in one sweep along the text."""
-    sides = (pairing.missed, pairing.extra)
-    stretches = [
-        (*span, side, mention)
-        for side in (0, 1)
-        for mention in sides[side]
-        for span in places(row, mention) or [(-2, -1)]
-    ]
+    stretches = []
+    # A name that stands nowhere gets a place of its own past the text's end, where it meets only itself.
+    nowhere: dict[str, int] = {}
+    for is_gold, side in (True, pairing.missed), (False, pairing.extra):
+        for mention in side:
+            if not (spans := places(row, mention)):
+                start = nowhere.setdefault(mention[0], len(row.text) + len(nowhere))
+                spans = [(start, start + 1)]
+            stretches += [(start, end, is_gold, mention) for start, end in spans]
     rivals = set()
-    open_stretches: list[tuple[int, int, Mention]] = []
-    for start, end, side, mention in sorted(stretches):
-        open_stretches = [stretch for stretch in open_stretches if stretch[0] > start]
-        for _, other_side, other in open_stretches:
-            # Names that stand nowhere share a place before the text, where only equal ones are rivals.
-            if side != other_side and (start >= 0 or mention[0] == other[0]):
-                gold, predicted = (other, mention) if side else (mention, other)
-                if pairing.gold[gold] == pairing.predicted[predicted]:
-                    rivals.add((gold, predicted))
-        open_stretches.append((end, side, mention))
+    still_open: list[tuple[int, bool, Mention]] = []
+    for start, end, is_gold, mention in sorted(stretches):
+        still_open = [stretch for stretch in still_open if stretch[0] > start]
+        for _, other_is_gold, other in still_open:
+            gold, predicted = (mention, other) if is_gold else (other, mention)
+            if is_gold != other_is_gold and pairing.gold[gold] == pairing.predicted[predicted]:
+                rivals.add((gold, predicted))
+        still_open.append((end, is_gold, mention))
     return rivals
 
 

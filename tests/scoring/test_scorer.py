@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 
 import pytest
 from hypothesis import given
@@ -190,3 +191,15 @@ for row, answer in zip({GOLD!a}, ['{{"PER": ["Ama"]}}', []]):
 print(metric.compute(format="json")["f1"])
 """
     assert run_python(code, tmp_path) == ["0.5", "0.5"]
+
+
+def test_a_gold_type_with_a_control_character_is_a_users_mistake():
+    with pytest.raises(SlenderError, match="control characters"):
+        score([Row("Ama", (Entity("Ama", "PER\tSON"),))], [[]])
+
+
+def test_a_long_row_of_mistakes_takes_no_quadratic_time():
+    started = time.process_time()
+    summary = score([{"tokens": ["a"] * 40_000, "tags": ["B-X", "O"] * 20_000}], [["O", "B-X"] * 20_000])
+    assert summary["errors"]["missed"] == summary["errors"]["spurious"] == 20_000
+    assert time.process_time() - started < 5
