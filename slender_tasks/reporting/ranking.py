@@ -1,6 +1,7 @@
 """Which differences are real, by a paired bootstrap, and which systems are worth their time."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 import numpy as np
 
@@ -10,15 +11,18 @@ from slender_tasks.scoring.summary import Figures
 
 
 def rank(entrants: Sequence[Entrant]) -> list[Figures]:
-    """A system's rank is 1 plus the number of systems that beat it; those that neither beat nor lose to it tie."""
+    """1 plus the number of systems that beat it, but never above one with a better F1. Those that neither beat nor
+    lose to it tie. The entrants come best first.
+    """
     resampled = _resample(entrants)
     size = range(len(entrants))
     beats = {(a, b) for a in size for b in size if a != b and _is_above_zero(resampled[a] - resampled[b])}
+    ranks = accumulate((1 + sum((other, own) in beats for other in size) for own in size), max)
     places = []
-    for own in size:
+    for own, place in enumerate(ranks):
         level = [other for other in size if other != own and not {(own, other), (other, own)} & beats]
         ties = [entrants[other].system.name for other in level]
-        places.append({"rank": 1 + sum((other, own) in beats for other in size), "tied": bool(ties), "ties_with": ties})
+        places.append({"rank": place, "tied": bool(ties), "ties_with": ties})
     return places
 
 

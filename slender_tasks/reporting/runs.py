@@ -114,9 +114,9 @@ def _from_samples(header: Header, path: Path) -> Result:
     with path.open("rb") as file:
         for number, line in enumerate(file, 1):
             try:
-                sample = json.loads(line)
-                if (index := int(sample["doc"]["id"])) not in found:
-                    found[index] = Row.from_json(sample["doc"]), [Answer.from_json(one) for one in sample["answers"]]
+                doc = json.loads(line)["doc"]
+                if (index := int(doc["id"])) not in found:
+                    found[index] = Row.from_json(doc), [Answer.from_json(one) for one in doc["answers"]]
             except (ValueError, LookupError, TypeError) as error:
                 raise SlenderError(f"{path}, line {number}: this sample is damaged: {error!r}") from error
     in_order = [found[index] for index in sorted(found)]

@@ -55,11 +55,11 @@ def standings(board: Figures) -> list[dict[str, Cell]]:
 def legend(board: Figures) -> Iterator[str]:
     systems = board["systems"]
     if any(system["tied"] for system in systems):
-        yield "A rank is 1 plus the number of systems that beat it in a paired bootstrap at 95%; = marks a tie."
+        yield "Ranks part only where a paired bootstrap does, at 95%; = marks a system that ties with another."
     if any(system["f1_sd"] is not None for system in systems):
         yield "Figures are means over seeds, and sd is the standard deviation of the seeds' F1."
     if any(system["often_cut_off"] for system in systems):
-        yield f"(!) Over {CUT_OFF_FLAG:.0%} of the answers were cut off, so the score understates the model."
+        yield f"(!) Over {CUT_OFF_FLAG:.0%} of the answers were cut off, so the score may understate the model."
     marks = clock_marks(board)
     yield from (f"Timed with {clock}{mark}." for clock, mark in marks.items())
     if len(marks) > 1:

@@ -56,8 +56,12 @@ def word_for(key: str, value: Any) -> str:
 
 
 def _name(systems: list[System], notes: list[str]) -> None:
+    # A model goes by the last part of its path, unless another has the same.
+    short = {system.label: system.label.rstrip("/").rpartition("/")[2] for system in systems}
+    uses = Counter(short.values())
     for system in systems:
-        system.name = system.label
+        is_clear = "backend" in system.setting and short[system.label] and uses[short[system.label]] == 1
+        system.name = short[system.label] if is_clear else system.label
     for key in _MAIN_SETTINGS:
         _tell_apart([system for system in systems if key in system.setting], key)
     for key in _OTHER_SETTINGS:

@@ -69,6 +69,20 @@ def test_names_show_only_what_tells_systems_apart(save, tmp_path):
     assert list(systems(tmp_path)) == ["a:free", "a:constrained:llguidance", "a:constrained:enforcer", "b:constrained"]
 
 
+def test_a_model_keeps_its_owner_only_beside_a_namesake(save, tmp_path):
+    for label, right in ("meta/llama", 90), ("google/gemma", 80), ("/models/gemma", 70):
+        save(label, range(right), backend="hf")
+    assert list(systems(tmp_path)) == ["llama", "google/gemma", "/models/gemma"]
+    assert choose(tmp_path, "meta/llama").header.system == "meta/llama"
+
+
+def test_ranks_never_rise_down_the_table(save, tmp_path):
+    """`c` errs on other rows than `a`, so their paired test is weak, while `b` is plainly a worse `a`."""
+    for name, right in ("a", range(60)), ("b", range(53)), ("c", range(48, 100)):
+        save(name, right)
+    assert [system["rank"] for system in systems(tmp_path).values()] == [1, 2, 2]
+
+
 def test_a_group_pools_counts_and_does_not_average_scores(save, tmp_path):
     save("a", range(90), dataset="east", size=90, group="both", prompt="1")
     save("a", [], dataset="west", size=10, group="both", prompt="2")
@@ -163,7 +177,7 @@ def log_as_lm_eval(result, folder, limit=None):
     configs = {"slender_towns": {"metadata": {"header": result.header.model_dump(mode="json")}}, "hellaswag": {}}
     (folder / "results_2025-01-01T00-00-00.1.json").write_text(json.dumps({"configs": configs}))
     samples = [
-        {"doc": row.to_json() | {"id": index}, "answers": [answer.to_json() for answer in result.answers[index]]}
+        {"doc": row.to_json() | {"id": index, "answers": [answer.to_json() for answer in result.answers[index]]}}
         for index, row in enumerate(result.rows[:limit])
     ]
     path = folder / "samples_slender_towns_2025-01-01T00-00-00.1.jsonl"
