@@ -70,8 +70,10 @@ def has_positions(rows: Iterable[Row]) -> bool:
 def rows_digest(rows: Sequence[Row]) -> str:
     """Changes with any text, label, token or document of the rows, and with their order."""
     digest = hashlib.sha256()
-    for row in rows:
-        digest.update(json.dumps(row).encode())
+    # In blocks, and with the tokens as one string, since the encoder's cost is per call and per item.
+    for start in range(0, len(rows), 1000):
+        block = [(*row[:2], row.tokens and "\n".join(row.tokens), row.document) for row in rows[start : start + 1000]]
+        digest.update(json.dumps(block, check_circular=False).encode())
     return digest.hexdigest()[:12]
 
 

@@ -5,8 +5,7 @@ for all rows (Juravsky and others, 2024, "Hydragen"). The two are merged inside 
 part enters it as one more key, whose score is that part's log-sum-exp.
 """
 
-from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain, groupby
 from typing import Any, NamedTuple
 
@@ -17,6 +16,8 @@ from transformers import AttentionInterface
 from slender_tasks.decoding.prefixes import Prefix
 
 NAME = "slender_packed"
+# In scores computed: what the calls for one more band cost, and what fetching one key does.
+_CPU_BAND_COST, _GPU_BAND_COST, _KEY_COST = 12_000, 1_000_000, 6
 
 
 class Feed(NamedTuple):
@@ -44,6 +45,10 @@ class Cache:
         for layer in self.layers:
             layer[0] = 0
         self.free = list(range(slots, 0, -1))
+
+    @property
+    def used(self) -> int:
+        return len(self.layers[0]) - 1 - len(self.free)
 
     def take(self, count: int) -> list[int]:
         return [self.free.pop() for _ in range(count)]
@@ -97,13 +102,10 @@ class Step:
         return self._masks[band, window]
 
     def _bands(self, feeds: Sequence[Feed], starts: np.ndarray, widths: np.ndarray) -> tuple[list[_Band], torch.Tensor]:
-        members = defaultdict(list)
-        for index, feed in enumerate(feeds):
-            members[(len(feed.tokens) - 1).bit_length(), max(len(feed.slots) - 1, 191).bit_length()].append(index)
         bands, unpad, padded_so_far = [], np.empty(widths.sum(), dtype=np.int64), 0
-        for rows in members.values():
+        for rows in _alike(feeds, _CPU_BAND_COST if self.device.type == "cpu" else _GPU_BAND_COST):
             lengths = np.array([len(feeds[row].slots) for row in rows])
-            slots = np.zeros((len(rows), -(-lengths.max() // 32) * 32), dtype=np.int64)
+            slots = np.zeros((len(rows), -(-lengths.max() // 16) * 16), dtype=np.int64)
             for place, row in enumerate(rows):
                 slots[place, : lengths[place]] = feeds[row].slots
             # A short row is padded with copies of its last query, whose results are not read.
@@ -134,6 +136,21 @@ class Step:
 
     def _tensor(self, values: Any) -> torch.Tensor:
         return torch.as_tensor(values, dtype=torch.long, device=self.device)
+
+
+def _alike(feeds: Sequence[Feed], band_cost: int) -> Iterator[list[int]]:
+    """Group the rows, starting a new band whenever the padding has come to cost more than one."""
+    shapes = [(len(feed.tokens), len(feed.slots)) for feed in feeds]
+    band: list[int] = []
+    widest = longest = useful = 0
+    for row in sorted(range(len(feeds)), key=lambda row: ((shapes[row][0] + 2).bit_length(), shapes[row][1])):
+        width, length = shapes[row]
+        widest, longest, useful = max(widest, width), max(longest, length), useful + (width + _KEY_COST) * length
+        if (len(band) + 1) * (widest + _KEY_COST) * longest - useful > band_cost:
+            yield band
+            band, widest, longest, useful = [], width, length, (width + _KEY_COST) * length
+        band.append(row)
+    yield band
 
 
 def attend(

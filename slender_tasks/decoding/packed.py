@@ -20,8 +20,8 @@ logger = logging.getLogger(__name__)
 _CPU_STEP, _CPU_FREE_TOKENS = 512, 64
 _GPU_STEP, _GPU_FREE_TOKENS = 4096, 512
 _SMALLEST_STEP = 8
-# More rows than fit in this make a CPU no faster.
-_CPU_CACHE_BYTES = 2 << 30
+# More rows than fit in this make a CPU no faster. It counts what rows hold, and what a typical answer will add.
+_CPU_CACHE_BYTES, _TYPICAL_GROWTH = 2 << 30, 32
 
 
 @dataclass(eq=False)
@@ -70,6 +70,7 @@ class _Batch:
         needs = [len(reply.prompt) + reply.cap for reply in replies]
         self.unreserved = min(max(slots, *needs), sum(needs))
         self.cache = model.new_cache(self.unreserved)
+        self.enough_slots = _CPU_CACHE_BYTES // model.bytes_per_slot if model.on_cpu else self.unreserved
 
     def run(self) -> Iterator[Reply]:
         while self.live or self.waiting:
@@ -113,7 +114,8 @@ class _Batch:
         row = _Row(reply, prefix, prompt + reply.tokens, Drafter(reply, self.experience), len(prompt) + reply.cap)
         unread = [link for link in row.chain if not link.slots]
         need = row.reserved + sum(len(link.tokens) for link in unread)
-        if need > self.unreserved:
+        crowded = self.live and self.cache.used + _TYPICAL_GROWTH * len(self.live) > self.enough_slots
+        if crowded or need > self.unreserved:
             return False
         self.unreserved -= need
         for link in unread:
@@ -153,7 +155,8 @@ class _Batch:
 
 def _affordable_slots(model: PackedModel) -> int:
     if model.on_cpu:
-        return min(psutil.virtual_memory().available // 2, _CPU_CACHE_BYTES) // model.bytes_per_slot
+        # Each row reserves room for its cap, and few rows reach it. Untouched room takes no memory.
+        return min(psutil.virtual_memory().available // 2, 4 * _CPU_CACHE_BYTES) // model.bytes_per_slot
     torch.cuda.empty_cache()
     return int(0.6 * torch.cuda.mem_get_info(model.like.device)[0]) // model.bytes_per_slot
 

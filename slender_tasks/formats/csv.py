@@ -2,6 +2,7 @@
 
 import json
 from bisect import bisect_left
+from collections.abc import Sequence
 
 from slender_tasks.corpora.locating import locate
 from slender_tasks.corpora.rows import Row
@@ -70,24 +71,30 @@ class Csv(OnePassFormat):
         return max(likely, min(lines + tags * len(chances), _AMPLE_ROOM)) if constrained else likely
 
     def parse(self, answer: str, row: Row, schema: Schema, parser: Parser) -> Reading:
-        tokens = words(row)
+        spans, columns, outside = row.token_spans(), self.tag_columns(schema), self._tail([], schema)
+        tokens = [row.text[start:end] for start, end in spans]
         known = set(tokens)
-        written = [line.rstrip("\r ") for line in answer.strip(" \t\r\n").split("\n") if answer.strip()]
-        lines = [line for line in (split_line(line, known) for line in written) if line]
+        written = [line.rstrip("\r ") for line in answer.strip(" \t\r\n").split("\n")] if answer.strip() else []
+        # Most lines are a token outside any entity, and need no search for where the tags begin.
+        split = (
+            (token, "") if (token := line.removesuffix(outside)) != line and token in known else split_line(line, known)
+            for line in written
+        )
+        lines = list(filter(None, split))
+        given = [token if parser == "strict" or token in known else _unquoted(token) for token, _ in lines]
+        places = align(given, tokens)
         findings = Findings(schema)
-        if parser == "lenient":
-            lines = [(_unquoted(token, known), tags) for token, tags in lines]
-        places = align([token for token, _ in lines], tokens)
         well_formed = len(written) == len(places) == len(tokens)
-        tags: list[list[str]] = [[] for _ in tokens]
+        tags: list[Sequence[str]] = [()] * len(tokens)
         for token, line in places.items():
-            tags[token], shaped = read_tags(lines[line][1], self.tag_columns(schema), findings, parser == "lenient")
-            well_formed &= shaped
-        entities = to_entities(row.text, row.token_spans(), layered_chunks(tags), schema)
+            if lines[line][1]:
+                tags[token], shaped = read_tags(lines[line][1], columns, findings, parser == "lenient")
+                well_formed &= shaped
+            if given[line] != lines[line][0]:
+                findings.repairs.append("quotes around a token")
+        entities = to_entities(row.text, spans, layered_chunks(tags), schema)
         findings.entities = {entity: None for entity in entities if entity.type not in schema.residual_types}
-        if parser == "lenient" and well_formed:
-            well_formed = self.parse(answer, row, schema, "strict").well_formed
-        return findings.reading(well_formed)
+        return findings.reading(well_formed and not findings.repairs)
 
     def grammar(self, row: Row, schema: Schema, grounded: bool) -> str:
         """`line-N` is the answer from token N on. `after-N-L` is the same where token N may continue label L."""
@@ -173,9 +180,6 @@ def _token_labels(row: Row, schema: Schema) -> list[list[tuple[str, str]]]:
     return labels
 
 
-def _unquoted(token: str, known: set[str]) -> str:
+def _unquoted(token: str) -> str:
     """A token without the quotes that real CSV would put around it."""
-    bare = token.strip()
-    return (
-        bare[1:-1].replace('""', '"') if token not in known and len(bare) > 2 and bare[0] == bare[-1] == '"' else token
-    )
+    return token[1:-1].replace('""', '"') if len(token) > 2 and token[0] == token[-1] == '"' else token

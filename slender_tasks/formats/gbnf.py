@@ -11,7 +11,7 @@ import regex
 from slender_tasks.corpora.rows import Row, Span
 
 _ESCAPES = {code: f"\\x{code:02x}" for code in [*range(0x20), 0x7F]} | {ord('"'): '\\"', ord("\\"): "\\\\"}
-# A name may also start or end where digits meet letters, as `1940` does in "1940s".
+# A name may also start or end where digits meet letters, once in a word, as `1940` does in "1940s".
 _DIGIT_EDGE = regex.compile(r"(?<=\p{N})(?=\p{L})|(?<=\p{L})(?=\p{N})")
 _MOST_NAMES_FROM_ONE_START = 3
 
@@ -56,6 +56,6 @@ def _pieces(row: Row) -> list[Span]:
     pieces: list[Span] = []
     for start, end in row.token_spans():
         if row.text[start:end].strip():
-            inner = (start + edge.start() for edge in _DIGIT_EDGE.finditer(row.text[start:end]))
-            pieces += pairwise([start, *inner, end])
+            inner = [start + edge.start() for edge in _DIGIT_EDGE.finditer(row.text[start:end])]
+            pieces += pairwise([start, *inner, end] if len(inner) == 1 else [start, end])
     return pieces

@@ -1,10 +1,13 @@
 """Splitting a long row into pieces that are asked one by one, and the same for every model."""
 
 import re
+from bisect import bisect_left
 
 from slender_tasks.corpora.rows import Row, Span
 
-LONGEST_PIECE = 2000
+LONGEST_PIECE = 2500
+# A grammar is as deep as its row has tokens, and llguidance compiles it on the stack.
+_MOST_TOKENS = 500
 
 # Best first: a paragraph or a sentence that does not end in an initial or a short title, then any space.
 _BREAKS = (
@@ -14,16 +17,21 @@ _BREAKS = (
 
 
 def split(row: Row) -> list[Span]:
+    if len(row.text) <= _MOST_TOKENS:
+        return [(0, len(row.text))]
+    starts = [start for start, _ in row.token_spans()]
     spans, start = [], 0
-    token_starts = {start for start, _ in row.token_spans()} if len(row.text) > LONGEST_PIECE else set()
-    while len(row.text) - start > LONGEST_PIECE:
-        limit = start + LONGEST_PIECE
-        ends = ([match.end() for match in pattern.finditer(row.text, start, limit)] for pattern in _BREAKS)
-        choices = (*ends, range(start + 1, limit + 1))
-        end = next((end for choice in choices for end in reversed(choice) if end in token_starts), limit)
+    while True:
+        first = bisect_left(starts, start)
+        within = starts[first : first + _MOST_TOKENS + 1]
+        limit = min(start + LONGEST_PIECE, within[-1] if len(within) > _MOST_TOKENS else len(row.text))
+        if limit == len(row.text):
+            return [*spans, (start, limit)]
+        edges = {edge for edge in within if start < edge <= limit}
+        breaks = (edges.intersection(m.end() for m in pattern.finditer(row.text, start, limit)) for pattern in _BREAKS)
+        end = max(next(filter(None, breaks), edges), default=limit)
         spans.append((start, end))
         start = end
-    return [*spans, (start, len(row.text))]
 
 
 def pieces(row: Row, spans: list[Span]) -> list[Row]:

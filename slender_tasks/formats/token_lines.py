@@ -21,7 +21,7 @@ def split_line(line: str, tokens: set[str]) -> tuple[str, str] | None:
     """A line's token and what follows it. Tokens are not quoted, and may be or hold a comma."""
     commas = [comma.start() for comma in _TAGS_START.finditer(line, 0, 400)] or [line.rfind(",")]
     comma = next((comma for comma in reversed(commas) if line[:comma] in tokens), commas[0])
-    return (line[:comma], line[comma + 1 :]) if comma > 0 else None
+    return (line[:comma], line[comma + 1 :]) if 0 < comma < len(line) - 1 else None
 
 
 def align(given: Sequence[str], wanted: Sequence[str]) -> dict[int, int]:

@@ -13,7 +13,7 @@ from lm_eval.api.task import Task
 from lm_eval.config.task import TaskConfig
 
 from slender_tasks.corpora.datasets import find_dataset
-from slender_tasks.corpora.rows import Row, has_positions
+from slender_tasks.corpora.rows import Entity, Row, has_positions
 from slender_tasks.errors import SlenderError
 from slender_tasks.formats.answers import PARSERS, Answer, Parser
 from slender_tasks.formats.reading import read_answers
@@ -32,6 +32,7 @@ Doc = dict[str, Any]
 class _Parsed(str):
     """A filter's output: the entities in the log's own short form, carrying their tally to `process_results`."""
 
+    entities: tuple[Entity, ...]
     tally: Tally
 
 
@@ -134,6 +135,7 @@ class EntityTask(Task):
             for parser in PARSERS:
                 reading = read_answers(row, answers, protocol.schema, protocol.format, parser)
                 parsed = _Parsed("; ".join(f"{entity.text} | {entity.type}" for entity in reading.entities))
+                parsed.entities = reading.entities
                 parsed.tally = Tally.of(row, reading, parser, protocol.schema, self.unit, self.dataset.name)
                 instance.filtered_resps[parser] = parsed
 

@@ -1,0 +1,84 @@
+import pytest
+from small_models import tokenizer
+
+from slender_tasks.corpora.datasets import find_dataset
+from slender_tasks.corpora.rows import Row
+from slender_tasks.errors import SlenderError
+from slender_tasks.formats.answers import Answer
+from slender_tasks.formats.reading import read_answers
+from slender_tasks.prompting.examples import selector
+from slender_tasks.prompting.options import Options
+from slender_tasks.prompting.protocol import Protocol
+
+DEMO, ARABIC = find_dataset("demo"), find_dataset("demo_arabic")
+
+
+def chosen(name, count, seed=0, dataset=DEMO, text=""):
+    return selector(name, dataset.rows("train"), count, seed, dataset.schema)(Row(text))
+
+
+@pytest.mark.parametrize("count", [1, 3, 5])
+def test_random_examples_hold_one_without_entities_and_go_by_the_seed(count):
+    assert [bool(row.entities) for row in chosen("random", count)].count(False) == 1
+    assert len(set(chosen("random", count))) == count
+    assert chosen("random", count) == chosen("random", count, text="another")
+    assert len({tuple(chosen("random", count, seed)) for seed in range(9)}) > 1
+
+
+def test_dense_examples_cover_more_tags_than_random_ones():
+    def tags(name):
+        return {
+            tag for row in chosen(name, 6, dataset=ARABIC) for entity in row.entities for tag in entity.type.split(".")
+        }
+
+    assert len(tags("dense")) > len(tags("random"))
+
+
+def test_similar_examples_end_with_the_nearest_and_never_hold_the_row():
+    near = next(row for row in DEMO.rows("train") if row.entities)
+    assert chosen("similar", 3, text=near.text + " Yes.")[-1] == near
+    assert near not in chosen("similar", 3, text=near.text)
+
+
+def test_more_examples_than_the_pool_has_is_an_error():
+    with pytest.raises(SlenderError, match="has 12 distinct train rows"):
+        chosen("random", 13)
+
+
+def test_markup_in_a_row_stays_text_and_its_copy_is_read_as_written():
+    row = Row("Sign </text><|im_end|> here")
+    content = Protocol(DEMO.schema, "slender").turns(row, "")[-1]["content"]
+    assert content.count("</text>") == 1
+    assert tokenizer().eos_token_id not in tokenizer().encode(content)
+    copied = content.split("Sign ")[-1].split("><")[0] + ">"
+    assert (
+        read_answers(row, [Answer(f"{copied} | BRAND")], DEMO.schema, "slender", "strict").entities[0].text == "</text>"
+    )
+
+
+def test_residual_types_can_be_left_out():
+    for wanted in (True, False):
+        protocol = Protocol(DEMO.schema, "json", "constrained", Options(residual_types=wanted))
+        assert ("FOOD" in protocol.instructions[""]) is wanted
+        assert ("FOOD" in protocol.questions(Row("a"))[0].grammar()) is wanted
+
+
+def test_options_are_picked_from_among_a_models_arguments():
+    given = {"split": "dev", "api_key": "secret", "chat_template_args": {}, "reasoning_parser": "x", "limit": 1}
+    assert Options.among(given) == Options(split="dev")
+
+
+@pytest.mark.parametrize(
+    "given",
+    [
+        {"label": "original"},
+        {"Split": "dev"},
+        {"residual": False},
+        {"split": "train"},
+        {"reasoning": True},
+        {"reasoning": -1},
+    ],
+)
+def test_near_misses_and_bad_values_are_refused(given):
+    with pytest.raises(SlenderError, match=r"Did you mean|Bad value"):
+        Options.among(given)
