@@ -29,6 +29,7 @@ class Gold(Other):
     seconds = 0.0
 
     def answer(self, requests):
+        self.encode_within_context(requests)
         start = time.perf_counter()
         rows = (request.origin.conversation.row for request in requests)
         answers = [Answer(FORMATS[FORMAT].write(row, requests[0].question.protocol.schema)) for row in rows]

@@ -1,6 +1,5 @@
 """What the model benchmarks share: the rows, the prompts, and the timing of this package's backends and of `hf`."""
 
-import os
 import time
 from dataclasses import dataclass
 
@@ -74,4 +73,4 @@ def plain_hf_rate(lm, requests):
 
 
 def shared_length(prompts):
-    return len(os.path.commonprefix(prompts))
+    return next(place for place, tokens in enumerate(zip(*prompts, strict=False)) if len(set(tokens)) > 1)

@@ -29,18 +29,26 @@ class Reasoning:
     opened_by_prompt: bool
 
 
+@dataclass(frozen=True)
+class Grounding:
+    """What to do when the grammar refuses the model's own token. `ends_at` tells from the text so far whether the
+    reply stops there; `nothing` is the text that says there is nothing to tell.
+    """
+
+    ends_at: Callable[[str], bool]
+    nothing: str
+
+
 @dataclass(eq=False)
 class Reply:
-    """`sketch` holds tokens that the reply is likely to copy. A `grounded` reply is cut back to its whole names
-    by the caller, so it may be `stopped` short of its grammar's end.
-    """
+    """`sketch` holds tokens that the reply is likely to copy. A `stopped` reply ended short of its grammar's end."""
 
     vocabulary: Vocabulary
     prompt: Sequence[int]
     cap: int
     until: Sequence[str] = ()
     make_guide: Callable[[], Guide] | None = None
-    grounded: bool = False
+    grounding: Grounding | None = None
     reasoning: Reasoning | None = None
     sketch: Sequence[int] = ()
 
@@ -69,8 +77,16 @@ class Reply:
             return best
         if self._opens_reasoning(best):
             return best
+        if self.grounding and self.grounding.ends_at(self.answer()):
+            self.stopped = True
+            return self.vocabulary.end_tokens[0]
         allowed = guide.allowed().to(logits.device)
         allowed = allowed[allowed < len(logits)]
+        if self.grounding and not self.answer().strip():
+            # A model that wanted to write something else did not mean "nothing", however likely that is next to it.
+            ranked = allowed[logits[allowed].argsort(descending=True, stable=True)].tolist()
+            nothing, decode = self.grounding.nothing, self.vocabulary.decode
+            return next((token for token in ranked if not nothing.startswith(decode([token]).strip())), ranked[0])
         return int(allowed[logits[allowed].argmax()])
 
     def append(self, token: int) -> None:

@@ -50,6 +50,10 @@ class Pass(ABC):
         """The constrained grammar, for engines that take nothing but a JSON schema."""
         return None
 
+    def ends_at(self, unfinished: str) -> bool:
+        """Whether a grounded answer stops here, if the model's own next token is one that the grammar refuses."""
+        return False
+
     def close(self, unfinished: str, schema: Schema) -> str | None:
         """A well-formed answer with the whole names of a grounded one that was stopped."""
         return None

@@ -66,6 +66,11 @@ class Slender(OnePassFormat):
         nothing = gbnf.literal(NO_ENTITY)
         return gbnf.rules(rules | {"answer": f"{nothing} | names" if "names" in rules else nothing})
 
+    def ends_at(self, unfinished: str) -> bool:
+        """In any name but the first. A model that has run out of names would else be led through the whole text."""
+        items = split_items(unfinished)
+        return len(items) > 1 and len(items[-1]) == 1
+
     def close(self, unfinished: str, schema: Schema) -> str:
         items = [item for item in split_items(unfinished) if len(item) == 2 and is_label(item[1], schema)]
         return _join([Entity(name, label) for name, label in items])

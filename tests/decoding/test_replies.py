@@ -1,8 +1,12 @@
+import pytest
 import torch
 from small_models import tokenizer
 
+from slender_tasks.corpora.rows import Row
+from slender_tasks.corpora.schema import Schema
 from slender_tasks.decoding.guides import Engines
-from slender_tasks.decoding.replies import Reasoning, Reply, Vocabulary
+from slender_tasks.decoding.replies import Grounding, Reasoning, Reply, Vocabulary
+from slender_tasks.prompting.protocol import Protocol
 
 END = 2
 
@@ -35,3 +39,25 @@ def test_a_stop_string_does_not_fire_inside_the_reasoning():
 def test_a_reply_that_reaches_its_cap_is_cut_off():
     reply = wishing("a " * 50)
     assert (len(reply.tokens), reply.cut_off) == (40, True)
+
+
+def grounded(wish):
+    question = Protocol(Schema.of(["LOC"]), "slender", "grounded").questions(Row("From Accra to Lima"))[0]
+    engines, grounding = Engines(tokenizer(), [END]), Grounding(question.ends_at, "None")
+    reply = wishing(wish, make_guide=lambda: engines.for_grammar(question.grammar()), grounding=grounding)
+    return question.close(reply.answer())
+
+
+@pytest.mark.parametrize("stray", ["Paris", "From", "to Paris"])
+def test_a_grounded_reply_ends_at_a_name_that_is_not_ahead_in_the_text(stray):
+    assert grounded(f"Accra | LOC; {stray} | LOC; Lima | LOC") == "Accra | LOC"
+
+
+def test_a_grounded_reply_is_none_only_by_the_models_own_wish():
+    question = Protocol(Schema.of(["LOC"]), "slender", "grounded").questions(Row("Lima"))[0]
+    guide = Engines(tokenizer(), [END]).for_grammar(question.grammar())
+    reply = Reply(Vocabulary(tokenizer(), [END]), [1], 9, (), lambda: guide, Grounding(question.ends_at, "None"))
+    here, none, lima = (tokenizer().encode(word)[0] for word in ("Here", "None", "Lima"))
+    logits = torch.zeros(len(tokenizer()))
+    logits[[here, none, lima]] = torch.tensor([3.0, 2.0, 1.0])
+    assert (reply.choose(here, logits), reply.choose(none, logits)) == (lima, none)

@@ -12,11 +12,12 @@ import torch
 import transformers
 
 from slender_tasks.decoding.guides import Engines
-from slender_tasks.decoding.replies import Reasoning, Reply, Vocabulary
+from slender_tasks.decoding.replies import Grounding, Reasoning, Reply, Vocabulary
 from slender_tasks.decoding.support import obstacle
 from slender_tasks.errors import SlenderError
 from slender_tasks.formats.answers import Answer
 from slender_tasks.formats.reading import REASONING_CLOSES, REASONING_OPENS
+from slender_tasks.formats.slender import NO_ENTITY
 from slender_tasks.harness.backends.base import Request, digest
 from slender_tasks.harness.backends.tokenized import TokenizedBackend, opens_reasoning
 from slender_tasks.prompting.protocol import Protocol
@@ -29,6 +30,7 @@ _TOKEN_SETTINGS = ("bos_token_id", "eos_token_id", "pad_token_id", "decoder_star
 
 class HuggingFace(TokenizedBackend):
     name = "hf"
+    _mentioned_slender = False
 
     @property
     def hardware(self) -> str:
@@ -56,7 +58,7 @@ class HuggingFace(TokenizedBackend):
         for sampling, same in groupby(replies, key=lambda reply: requests[places[reply]].sampling):
             for reply in self._generate(list(same), sampling):
                 question = requests[places[reply]].question
-                closed = reply.grounded and not reply.thinking and (reply.cut_off or reply.stopped)
+                closed = reply.grounding and not reply.thinking and (reply.cut_off or reply.stopped)
                 text = reply.thoughts() + (question.close(reply.answer()) if closed else reply.answer())
                 yield places[reply], Answer(text, reply.cut_off and not closed, len(reply.tokens))
 
@@ -65,8 +67,6 @@ class HuggingFace(TokenizedBackend):
             logger.warning("`--model slender` takes the same arguments and gives these answers many times sooner.")
             self._mentioned_slender = True
         return self._generate_in_batches(replies, sampling)
-
-    _mentioned_slender = False
 
     def _generate_in_batches(self, replies: list[Reply], sampling: Mapping[str, Any]) -> Iterator[Reply]:
         """Rows of like cap and length go together. Each keeps its own cap and grammar, so batches stay whole."""
@@ -126,7 +126,7 @@ class HuggingFace(TokenizedBackend):
             request.cap,
             request.until,
             make_guide=guides.get(protocol.engine or ""),
-            grounded=protocol.steers_the_end,
+            grounding=Grounding(question.ends_at, NO_ENTITY) if protocol.steers_the_end else None,
             reasoning=Reasoning(REASONING_OPENS, REASONING_CLOSES, opened) if may_reason else None,
             sketch=self.lm.tokenizer.encode(question.sketch(), add_special_tokens=False),
         )

@@ -5,14 +5,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
+from slender_tasks.decoding.encoding import encode_all
 from slender_tasks.errors import SlenderError
 from slender_tasks.formats.reading import REASONING_OPENS
 from slender_tasks.harness.backends.base import Backend, Request, digest
 from slender_tasks.prompting.options import Options
 from slender_tasks.prompting.protocol import Question
 from slender_tasks.prompting.template import as_plain_text
-
-_PROMPTS_AT_ONCE = 256
 
 
 class PromptTooLong(SlenderError):
@@ -44,15 +43,8 @@ class TokenizedBackend(Backend):
 
     def encode(self, prompts: Sequence[str]) -> list[list[int]]:
         """The tokenizer adds its BOS token only to a prompt whose template has not."""
-        tokenizer = self.lm.tokenizer
-        encoded: list[list[int]] = []
-        for start in range(0, len(prompts), _PROMPTS_AT_ONCE):
-            batch = tokenizer(
-                list(prompts[start : start + _PROMPTS_AT_ONCE]), return_attention_mask=False, verbose=False
-            )
-            doubled = [tokenizer.bos_token_id] * 2
-            encoded += (tokens[1:] if tokens[:2] == doubled else tokens for tokens in batch.input_ids)
-        return encoded
+        doubled = [self.lm.tokenizer.bos_token_id] * 2
+        return [tokens[1:] if tokens[:2] == doubled else tokens for tokens in encode_all(self.lm.tokenizer, prompts)]
 
     def encode_within_context(self, requests: Sequence[Request]) -> list[list[int]]:
         """lm-eval would cut a long prompt from the left, where the instructions are."""
