@@ -24,7 +24,7 @@ MOST_KEYS = 12
 _STRING = r'"(?:[^"\\\n]|\\.)*"' + r"|'(?:[^'\\\n]|\\.)*'"
 # A string or number that the answer's end cut through matches only as `broken`.
 _PIECE = re.compile(
-    rf"(?P<key>{_STRING}|\b[A-Za-z][\w.-]{{0,80}})\s{{0,9}}:|(?P<value>{_STRING}|\b\d[\d.]{{0,30}}(?=[\s,\]}}]))"
+    rf"(?P<key>{_STRING}|\b[A-Za-z][\w.-]{{0,80}})\s{{0,40}}:|(?P<value>{_STRING}|\b\d[\d.]{{0,30}}(?=[\s,\]}}]))"
     r"""|(?P<open>[\[{])|(?P<close>[\]}])|(?P<broken>["'].*)"""
 )
 _OPENING = re.compile(r"[\[{]")
@@ -91,7 +91,7 @@ class Json(OnePassFormat):
         return gbnf.rules(rules | {"answer": f'"{{" gap {entries} "}}"'})
 
     def json_schema(self, schema: Schema) -> dict[str, Any]:
-        names = {"type": "array", "items": {"type": "string", "minLength": 1}}
+        names = {"type": "array", "items": {"type": "string"}}
         properties = dict.fromkeys(answer_labels(schema), names)
         required = list(_fixed_keys(schema))
         return {"type": "object", "properties": properties, "required": required, "additionalProperties": False}
@@ -135,17 +135,18 @@ def _whole_object(answer: str) -> tuple[tuple[str, list[str]], ...] | None:
 def _scan(answer: str, text: str, schema: Schema) -> Findings:
     """Read the whole strings between brackets. A repair library would complete a cut-off name, which is a guess."""
     findings = Findings(schema)
-    depth, position, key, outer_type = 0, 0, "", ""
+    brackets: list[str] = []
     record: dict[str, str] = {}
-    while piece := (_PIECE if depth else _OPENING).search(answer, position):
+    position, key, outer_type = 0, "", ""
+    while piece := (_PIECE if brackets else _OPENING).search(answer, position):
         position = piece.end()
-        if not depth or piece["open"]:
-            depth += 1
+        if not brackets or piece["open"]:
+            brackets.append(piece[0])
         elif piece["close"]:
-            depth -= 1
+            brackets.pop()
             if "name" in record and (label := record.get("type", outer_type)):
                 findings.add_respelled(record["name"], label)
-            record, key = {}, key if depth else ""
+            record, key = {}, ""
         elif piece["key"]:
             key = _unquote(piece["key"])
             outer_type = key if respell_label(key, schema) else outer_type
@@ -159,6 +160,8 @@ def _scan(answer: str, text: str, schema: Schema) -> Findings:
                 findings.add_respelled(key, value)
             elif not record:
                 findings.add(value, key)
+            # Outside a list a key has one value. The next string is a key, even if the answer ends before its colon.
+            key = key if brackets[-1] == "[" else ""
     return findings
 
 

@@ -11,6 +11,8 @@ from rapidfuzz.distance import LCSseq
 from slender_tasks.corpora.schema import Schema
 from slender_tasks.formats.base import Findings
 
+# A model that has gone round the input this often has nothing more to say, and aligning it would be slow.
+_MOST_LINES_A_TOKEN = 8
 _IGNORED = regex.compile(r"[\p{M}\p{Cf}\s\N{ARABIC TATWEEL}]")
 _VARIANTS = str.maketrans("‘’“”«»،؛؟–—ىیکة", '\'\'"""",;?--ييكه')
 _TAGS_START = re.compile(r"(?<=.),(?=\s{0,9}(?:O\b|[BI]-))", re.IGNORECASE)
@@ -28,13 +30,22 @@ def align(given: Sequence[str], wanted: Sequence[str]) -> dict[int, int]:
     """For each wanted token that has a line, that line's index: through drops, additions, repeats and variants."""
     if list(given[: len(wanted)]) == list(wanted):
         return {index: index for index in range(len(wanted))}
-    # The matcher takes the last of equal choices; reversed, a model's first try wins over its repeats.
-    blocks = LCSseq.editops([_key(token) for token in reversed(given)], [_key(token) for token in reversed(wanted)])
-    return {
-        len(wanted) - 1 - block.b - step: len(given) - 1 - block.a - step
-        for block in blocks.as_matching_blocks()
-        for step in range(block.size)
-    }
+    letters = {key: chr(number) for number, key in enumerate(dict.fromkeys(map(_key, wanted)))}
+    tokens = "".join(letters[_key(token)] for token in wanted)
+    usable = [index for index, token in enumerate(given) if _key(token) in letters][: _MOST_LINES_A_TOKEN * len(wanted)]
+    lines = "".join(letters[_key(given[index])] for index in usable)
+    # The longest common subsequence that takes each line as early as it can, so a first try wins over its repeats.
+    places: dict[int, int] = {}
+    line, token, matches = 0, 0, LCSseq.similarity(lines, tokens)
+    while len(places) < matches:
+        if lines[line] == tokens[token]:
+            places[token] = usable[line]
+            line, token = line + 1, token + 1
+        elif LCSseq.similarity(lines[line + 1 :], tokens[token:]) == matches - len(places):
+            line += 1
+        else:
+            token += 1
+    return places
 
 
 @lru_cache(maxsize=1 << 16)

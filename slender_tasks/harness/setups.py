@@ -57,10 +57,10 @@ class Setup:
         if self.engine and self.user_stops:
             raise SlenderError(f"A {constraint} answer ends by its grammar. Leave `until` out of --gen_kwargs.")
 
-    def requests(self, row: Row, answers: Sequence[Answer] = ()) -> list[Request]:
+    def requests(self, row: Row, answers: Sequence[Answer] = (), origin: Any = None) -> list[Request]:
         until = self.user_stops if self.template or self.engine else (*self.user_stops, ANSWER_CLOSES)
         return [
-            Request(question, self.backend.prompt(question), question.cap(), until, self.sampling)
+            Request(question, self.backend.prompt(question), question.cap(), until, self.sampling, origin)
             for question in self.protocol.questions(row, answers)
         ]
 
@@ -156,7 +156,9 @@ def converse(backend: Backend, conversations: Sequence[Conversation]) -> Iterato
                 awaited[conversation] -= 1
                 if not awaited[conversation]:
                     conversation.answers.sort(key=lambda answer: (answer.start, answer.step))
-                    conversation.requests = conversation.setup.requests(conversation.row, conversation.answers)
+                    conversation.requests = conversation.setup.requests(
+                        conversation.row, conversation.answers, request.origin
+                    )
                     if not conversation.requests:
                         yield conversation
 

@@ -115,14 +115,13 @@ class EntityTask(Task):
         self._instances = []
         for place, doc in self.doc_iterator(rank=rank, limit=limit, world_size=world_size, samples=samples):
             row = rows[place]
-            requests = setup.requests(row)
+            instance = RowRequest(self.OUTPUT_TYPE, doc, (), 0, (self.task_name, place, 1))
+            requests = setup.requests(row, origin=instance)
             first = requests[0]
             arguments = {"until": list(first.until), "max_gen_toks": first.cap, "do_sample": False, **first.sampling}
-            arguments["slender_key"] = digest([protocol, row.text, row.tokens])
-            instance = RowRequest(self.OUTPUT_TYPE, doc, (first.prompt, arguments), 0, (self.task_name, place, 1))
+            instance.arguments = (first.prompt, arguments | {"slender_key": digest([protocol, row.text, row.tokens])})
             saved = journal.answers[place] if journal else []
-            requests = [] if saved else [request._replace(origin=instance) for request in requests]
-            instance.conversation = Conversation(setup, row, requests, saved)
+            instance.conversation = Conversation(setup, row, [] if saved else requests, saved)
             instance.on_answered = partial(journal.append, place) if journal else None
             self._instances.append(instance)
 

@@ -46,6 +46,8 @@ def names(*arguments):
         ("json", '{"LOCATION": ["Accra",],}', [], [ACCRA], False),
         ("json", '{"LOCATION": ["Accra", "Ghana", "Kum', [], [ACCRA, GHANA], False),
         ("json", '{"BRAND": null, "DATE": 2024, "LOCATION": "Accra"}', [], [("2024", "DATE"), ACCRA], False),
+        ("json", '{"LOCATION": ["Accra"], "DATE"', [], [ACCRA], False),
+        ("json", '{"LOCATION": "Accra", "DATE"', [], [ACCRA], False),
         ("json", "{'location': ['Accra']}", [], [ACCRA], False),
         ("json", '[{"text": "Accra", "type": "LOCATION"}]', [], [ACCRA], False),
         ("json", "[" * 50_000, [], [], False),

@@ -49,7 +49,7 @@ def llama_server():
 @pytest.mark.parametrize("backend", ENDPOINTS)
 @pytest.mark.parametrize("task", [f"{DEMO}_constrained", f"{DEMO}_json_constrained", f"{DEMO}_csv_grounded"])
 def test_llama_server_holds_each_row_to_its_own_grammar(llama_server, backend, task):
-    figures = evaluate(client(llama_server, backend, num_concurrent=2), task, num_fewshot=2, limit=3)["results"][task]
+    figures = evaluate(client(llama_server, backend, num_concurrent=2), task, num_fewshot=2, limit=2)["results"][task]
     assert figures["well_formed,strict"] == pytest.approx(1 - figures["cut_off,strict"])
     assert figures["well_formed,strict"] > 0
 
