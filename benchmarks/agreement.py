@@ -14,7 +14,7 @@ from slender_tasks.formats.reading import read_answers
 from slender_tasks.harness.backends.choice import backend_of
 from slender_tasks.scoring.counts import count, total
 
-DATASET = "worldwide_indigenous"
+DATASET, CAP = "worldwide_indigenous", 160
 
 
 def same(one, other):
@@ -29,20 +29,23 @@ def f1(run):
 
 
 if "bfloat16" not in sys.argv:
-    fast, slow = load(SMALL, "slender", dtype="float32"), load(SMALL, "hf", dtype="float32", batch_size=4)
+    fast, slow = load(SMALL, "slender", dtype="float32"), load(SMALL, "hf", dtype="float32", batch_size=8)
     rows = sampled_rows(DATASET, 24)
     for setting in product(["slender", "json", "csv"], ["free", "constrained"]):
         backend_of(fast).packed_replies = 0
-        equal = same(answer(fast, DATASET, rows, *setting), answer(slow, DATASET, rows, *setting))
+        equal = same(answer(fast, DATASET, rows, *setting, cap=CAP), answer(slow, DATASET, rows, *setting, cap=CAP))
         print(
             *setting, f"float32: {equal} of 24 equal, {backend_of(fast).packed_replies} by the packed loop", flush=True
         )
 
 if "float32" not in sys.argv:
-    rows = sampled_rows(DATASET, 96)
-    systems = {"slender": ("slender", 1), "hf at batch 1": ("hf", 1), "hf at batch 8": ("hf", 8)}
-    runs = {name: answer(load(SMALL, kind, batch_size=size), DATASET, rows) for name, (kind, size) in systems.items()}
+    rows = sampled_rows(DATASET, 64)
+    systems = {"slender": ("slender", 1), "hf at batch 2": ("hf", 2), "hf at batch 8": ("hf", 8)}
+    runs = {
+        name: answer(load(SMALL, kind, batch_size=size), DATASET, rows, cap=CAP)
+        for name, (kind, size) in systems.items()
+    }
     for a, b in combinations(runs, 2):
         print(
-            f"bfloat16, {a} and {b}: {same(runs[a], runs[b])} of 96 equal, F1 {f1(runs[a]):.2f} and {f1(runs[b]):.2f}"
+            f"bfloat16, {a} and {b}: {same(runs[a], runs[b])} of 64 equal, F1 {f1(runs[a]):.2f} and {f1(runs[b]):.2f}"
         )

@@ -54,10 +54,11 @@ class Timed:
         return min(draws, key=lambda draw: abs(sum(self.answers[index].tokens for index in draw) - wanted))
 
 
-def answer(lm, dataset, rows, format="slender", constraint="free", shots=3, **options):
+def answer(lm, dataset, rows, format="slender", constraint="free", shots=3, cap=None, **options):
     """Everything from the rows to their checked answers, as a task does it."""
     start = time.perf_counter()
-    setup = Setup(backend_of(lm), find_dataset(dataset), format, constraint, Options(**options), shots=shots)
+    settings = {"shots": shots, "generation": {"max_gen_toks": cap} if cap else {}}
+    setup = Setup(backend_of(lm), find_dataset(dataset), format, constraint, Options(**options), **settings)
     talks = [Conversation(setup, row, setup.requests(row)) for row in rows]
     requests = [talk.requests[0] for talk in talks]
     list(converse(setup.backend, talks))

@@ -2,6 +2,7 @@
 
 import json
 import re
+import unicodedata
 from functools import cache, lru_cache
 
 from llguidance import LLMatcher, LLParserLimits, LLTokenizer, TokenizerWrapper
@@ -55,7 +56,10 @@ def _as_lark(gbnf: str) -> str:
             return "/" + text.replace("/", r"\/") + "/"
         return ":" if text == "::=" else text.upper().replace("-", "_")
 
-    return json.dumps({"grammars": [{"lark_grammar": f"start: ROOT\n{_PIECE.sub(translate, gbnf)}"}]})
+    # llguidance tokenises forced text itself, which goes wrong where the tokenizer normalises Unicode, as Qwen's does.
+    options = json.dumps({"no_forcing": not unicodedata.is_normalized("NFKC", gbnf)})
+    lark = f"%llguidance {options}\nstart: ROOT\n{_PIECE.sub(translate, gbnf)}"
+    return json.dumps({"grammars": [{"lark_grammar": lark}]})
 
 
 @lru_cache(maxsize=1)

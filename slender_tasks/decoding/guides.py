@@ -71,8 +71,12 @@ class Engines:
         alone = tokenizer.batch_decode([[token] for token in ids])
         tokens = [(token, text, len(text) > len(bare)) for token, text, bare in zip(ids, following, alone, strict=True)]
 
+        alphabet = {text[:1] for text in following}
+
         def decode(sequence: list[int]) -> str:
-            return tokenizer.decode(sequence).rstrip("\N{REPLACEMENT CHARACTER}")
+            """The enforcer ends an answer at any character that starts no token, so it is shown a stand-in."""
+            text = tokenizer.decode(sequence).rstrip("\N{REPLACEMENT CHARACTER}")
+            return "".join(character if character in alphabet else "x" for character in text)
 
         return TokenEnforcerTokenizerData(tokens, decode, self.end_tokens, False, len(tokenizer))
 

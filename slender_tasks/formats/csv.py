@@ -86,9 +86,9 @@ class Csv(OnePassFormat):
         findings = Findings(schema)
         well_formed = len(written) == len(places) == len(tokens)
         tags: list[Sequence[str]] = [()] * len(tokens)
-        for token, line in places.items():
+        for place, line in places.items():
             if lines[line][1]:
-                tags[token], shaped = read_tags(lines[line][1], columns, findings, parser == "lenient")
+                tags[place], shaped = read_tags(lines[line][1], columns, findings, parser == "lenient")
                 well_formed &= shaped
             if given[line] != lines[line][0]:
                 findings.repairs.append("quotes around a token")

@@ -20,7 +20,8 @@ def split(row: Row) -> list[Span]:
     if len(row.text) <= _MOST_TOKENS:
         return [(0, len(row.text))]
     starts = [start for start, _ in row.token_spans()]
-    spans, start = [], 0
+    spans: list[Span] = []
+    start = 0
     while True:
         first = bisect_left(starts, start)
         within = starts[first : first + _MOST_TOKENS + 1]

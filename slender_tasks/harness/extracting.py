@@ -99,7 +99,9 @@ def _setup_of(
     changed = [
         name for name in ("prompt", "pool") if data.name == saved.dataset and getattr(now, name) != getattr(saved, name)
     ]
-    if not (model or backend or "dtype" in args) and setup.backend.identity != header.model:
+    # A config's digest also moves with the version of transformers.
+    same_model = setup.backend.identity | {"config": None} == header.model | {"config": None}
+    if not (same_model or model or backend or args.keys() & {"dtype", "base_url"}):
         changed.append("model")
     if changed:
         raise SlenderError(

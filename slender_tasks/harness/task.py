@@ -4,6 +4,7 @@ It builds its own requests: lm-eval's few-shot sampler, system turn, stop string
 change a score without a word. `docs/backends.md` lists them.
 """
 
+import logging
 from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property, partial
 from itertools import islice
@@ -25,6 +26,8 @@ from slender_tasks.harness.setups import DEFAULT_SEED, Conversation, Setup
 from slender_tasks.prompting.options import Options
 from slender_tasks.scoring.matching import Unit
 from slender_tasks.scoring.results import Header, Journal
+
+logger = logging.getLogger("lm_eval.slender_tasks")
 
 Doc = dict[str, Any]
 
@@ -109,6 +112,7 @@ class EntityTask(Task):
         header = setup.header(rows, self.group)
         self.VERSION = header.signature.digest
         self.config.metadata |= {"signature": str(header.signature), "header": header.model_dump(mode="json")}
+        logger.info("%s: %s", self.task_name, header.signature)
         journal = self.open_journal(header, rows) if self.open_journal else None
         # `--use_cache` goes by a request's arguments, so they name the model and all of the protocol.
         protocol = digest([header.backend, header.model, header.signature.model_dump(exclude={"rows"})])

@@ -60,7 +60,9 @@ class Protocol:
     @cached_property
     def schema(self) -> Schema:
         """The types that the model is offered."""
-        return self.label_schema.model_copy(update={} if self.options.residual_types else {"residual_types": {}})
+        return Schema(
+            **self.label_schema.model_dump(exclude=None if self.options.residual_types else {"residual_types"})
+        )
 
     @cached_property
     def passes(self) -> dict[str, Pass]:

@@ -1,4 +1,8 @@
+import copy
+import unicodedata
+
 import pytest
+import tokenizers
 import torch
 from small_models import tokenizer
 
@@ -61,3 +65,11 @@ def test_a_grounded_reply_is_none_only_by_the_models_own_wish():
     logits = torch.zeros(len(tokenizer()))
     logits[[here, none, lima]] = torch.tensor([3.0, 2.0, 1.0])
     assert (reply.choose(here, logits), reply.choose(none, logits)) == (lima, none)
+
+
+def test_decomposed_text_can_be_forced_under_a_tokenizer_that_composes_it():
+    composing, word = copy.deepcopy(tokenizer()), unicodedata.normalize("NFD", "Ọ̀yọ́")
+    composing.backend_tokenizer.normalizer = tokenizers.normalizers.NFC()
+    assert (
+        wishing("no", make_guide=lambda: Engines(composing, [END]).for_grammar(f'root ::= "{word}"\n')).answer() == word
+    )

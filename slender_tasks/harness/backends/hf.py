@@ -3,13 +3,15 @@
 import hashlib
 import logging
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property, partial
 from itertools import groupby
+from pathlib import Path
 from typing import Any
 
 import torch
 import transformers
+from huggingface_hub import try_to_load_from_cache
 
 from slender_tasks.decoding.guides import Engines
 from slender_tasks.decoding.replies import Grounding, Reasoning, Reply, Vocabulary
@@ -151,11 +153,19 @@ class HuggingFace(TokenizedBackend):
         }
         return {
             "name": model.config.name_or_path or type(model).__name__,
-            "revision": getattr(model.config, "_commit_hash", None),
+            "revision": _commit(model.config.name_or_path, self.lm.revision),
             "dtype": str(self.lm.mixed_precision_dtype or model.dtype).removeprefix("torch."),
             "weights": weights.hexdigest()[:12],
             "config": digest([config, self.lm.tokenizer.name_or_path, self.lm.add_bos_token]),
         }
+
+
+def _commit(name: str, revision: str | None) -> str | None:
+    """The Hub commit that a model was loaded from, which names its folder in the cache."""
+    with suppress(ValueError):  # a folder's path is no name on the Hub
+        if isinstance(config := try_to_load_from_cache(name, "config.json", revision=revision), str):
+            return Path(config).parent.name
+    return None
 
 
 def _steer(batch: list[Reply], start: int, sequences: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:

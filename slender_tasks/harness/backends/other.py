@@ -47,8 +47,11 @@ class Other(TokenizedBackend):
             yield place, Answer(with_opening(str(request.prompt), text), cut_off, tokens)
 
     def _own_template(self, turns: list[dict[str, str]], options: Options) -> Any:
-        with suppress(NotImplementedError):
-            return self.lm.apply_chat_template(turns) if options.chat_template else None
+        # lm-eval's dummy would download a stranger's template, only to ignore it.
+        if options.chat_template and self.name != "DummyLM":
+            with suppress(NotImplementedError):
+                return self.lm.apply_chat_template(turns)
+        return None
 
     def _identify(self) -> dict[str, Any]:
         return describe({"name": self.name, **vars(self.lm)})
