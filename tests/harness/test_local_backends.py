@@ -198,7 +198,9 @@ def test_two_ranks_take_disjoint_rows_and_give_the_score_of_one(tmp_path):
 
 
 @pytest.mark.skipif(not importlib.util.find_spec("gptqmodel"), reason="the gptq extra is not installed")
-def test_a_gptq_checkpoint_runs_constrained(tmp_path):
+def test_a_gptq_checkpoint_runs_constrained(tmp_path, monkeypatch):
+    monkeypatch.setenv("GPTQMODEL_CPU_WORKERS", "2")  # its default fails on two cores
+    monkeypatch.chdir(tmp_path)
     from gptqmodel import GPTQModel, QuantizeConfig
 
     plain = saved(
