@@ -1,5 +1,6 @@
 """The peak memory of a whole `slender run` with SmolLM2-360M (0.72 GB of weights), on 320 rows and on all 3,219.
 
+It is grounded, which takes half the time of free decoding.
 Usage: python benchmarks/memory.py
 """
 
@@ -11,9 +12,7 @@ import time
 
 for rows in (320, 3219):
     with tempfile.TemporaryDirectory() as out:
-        options = (
-            f"--model HuggingFaceTB/SmolLM2-360M-Instruct --dataset worldwide --shots 3 --limit {rows} --out {out}"
-        )
+        options = f"--model HuggingFaceTB/SmolLM2-360M-Instruct --dataset worldwide --shots 3 --constraint grounded --limit {rows} --out {out}"
         start = time.perf_counter()
         process = subprocess.Popen(
             [sys.executable, "-m", "slender_tasks", "run", *options.split()], stderr=subprocess.DEVNULL

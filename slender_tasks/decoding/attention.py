@@ -46,10 +46,6 @@ class Cache:
             layer[0] = 0
         self.free = list(range(slots, 0, -1))
 
-    @property
-    def used(self) -> int:
-        return len(self.layers[0]) - 1 - len(self.free)
-
     def take(self, count: int) -> list[int]:
         return [self.free.pop() for _ in range(count)]
 

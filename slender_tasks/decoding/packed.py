@@ -1,6 +1,7 @@
 """The decode loop: greedy replies for many prompts, packed without padding, a new one entering as soon as one ends."""
 
 import logging
+import math
 from collections import deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -21,7 +22,7 @@ _CPU_STEP, _CPU_FREE_TOKENS = 512, 64
 _GPU_STEP, _GPU_FREE_TOKENS = 4096, 512
 _SMALLEST_STEP = 8
 # More rows than fit in this make a CPU no faster. It counts what rows hold, and what a typical answer will add.
-_CPU_CACHE_BYTES, _TYPICAL_GROWTH = 2 << 30, 32
+_CPU_CACHE_BYTES, _TYPICAL_GROWTH = 1536 << 20, 32
 
 
 @dataclass(eq=False)
@@ -70,7 +71,7 @@ class _Batch:
         needs = [len(reply.prompt) + reply.cap for reply in replies]
         self.unreserved = min(max(slots, *needs), sum(needs))
         self.cache = model.new_cache(self.unreserved)
-        self.enough_slots = _CPU_CACHE_BYTES // model.bytes_per_slot if model.on_cpu else self.unreserved
+        self.enough_slots = _CPU_CACHE_BYTES // model.bytes_per_slot if model.on_cpu else math.inf
 
     def run(self) -> Iterator[Reply]:
         while self.live or self.waiting:
@@ -114,8 +115,8 @@ class _Batch:
         row = _Row(reply, prefix, prompt + reply.tokens, Drafter(reply, self.experience), len(prompt) + reply.cap)
         unread = [link for link in row.chain if not link.slots]
         need = row.reserved + sum(len(link.tokens) for link in unread)
-        crowded = self.live and self.cache.used + _TYPICAL_GROWTH * len(self.live) > self.enough_slots
-        if crowded or need > self.unreserved:
+        held = sum(len(other.slots) + _TYPICAL_GROWTH for other in self.live)
+        if held > self.enough_slots or need > self.unreserved:
             return False
         self.unreserved -= need
         for link in unread:

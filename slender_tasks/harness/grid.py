@@ -64,22 +64,13 @@ def run(
                 lm, failure = _attempt(model.load)
                 for cell in cells:
                     say(f"[{len(outcomes) + 1}/{total}] {model.name}: {cell}")
-                    done, error = (
-                        ({}, failure) if failure else _attempt(partial(_run_cell, lm, model, cell, grid.limit, folder))
-                    )
-                    outcomes.append(
-                        {
-                            "system": model.name,
-                            "task": cell.task,
-                            "shots": cell.shots,
-                            "seed": cell.seed,
-                            "error": error,
-                            **done,
-                        }
-                    )
+                    run_cell = partial(_run_cell, lm, model, cell, grid.limit, folder)
+                    done, error = ({}, failure) if failure else _attempt(run_cell)
                     say(f"  failed: {error}" if error else _summary(done))
+                    names = {"system": model.name, "task": cell.task, "shots": cell.shots, "seed": cell.seed}
+                    outcomes.append({**names, "error": error, **done})
                 # A model and its backend refer to each other, and the next model needs the memory.
-                del lm
+                del lm, run_cell
                 gc.collect()
     except filelock.Timeout:
         raise SlenderError(f"Another run is writing to {folder}. Wait for it, or give another --out.") from None

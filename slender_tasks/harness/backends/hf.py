@@ -37,7 +37,9 @@ class HuggingFace(TokenizedBackend):
     @property
     def hardware(self) -> str:
         device = self.lm.device
-        return torch.cuda.get_device_name(device) if device.type == "cuda" else super().hardware
+        if device.type == "cuda":
+            return torch.cuda.get_device_name(device)
+        return super().hardware + ("" if device.type == "cpu" else f", {device.type}")
 
     @cached_property
     def vocabulary(self) -> Vocabulary:

@@ -131,6 +131,8 @@ class Server(TokenizedBackend):
     def _ask(self, request: Request, prompt: Prompt) -> Answer:
         question, protocol = request.question, request.question.protocol
         fields = {"until": list(request.until), **request.sampling}
+        if request.sampling.get("do_sample"):
+            fields.setdefault("seed", protocol.seed)
         if protocol.engine and self._dialect:
             fields |= _DIALECTS[self._dialect](question.grammar(), question.json_schema())
         reply = self._complete(prompt, request.cap, fields, thinking=protocol.options.reasoning > 0)

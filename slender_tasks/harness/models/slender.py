@@ -49,21 +49,17 @@ class SlenderLM(HFLM):
         arguments = normalize_gen_kwargs(given, self.max_gen_toks)
         until, cap = handle_stop_sequences(arguments.pop("until"), eos=None), arguments.pop("max_gen_toks")
         settings = self.model.generation_config.to_diff_dict() | arguments
-        active = [
-            name
-            for name, value in settings.items()
-            if not name.endswith(_HARMLESS)
-            and name not in _SAMPLING_ONLY
-            and not (name.endswith(("_penalty", "beams")) and value == 1)
-        ]
-        if (
-            arguments["do_sample"]
-            or active
-            or self.think_end_token
-            or "max_length" in arguments
-            or cap >= self.max_length
-        ):
-            self._packed.hand_over(f"a task asks for {', '.join(active) or 'more than greedy decoding'}")
+        wishes = [name for name, value in settings.items() if _changes_greedy_decoding(name, value)]
+        wishes += [name for name in ("do_sample", "max_length") if arguments.get(name)]
+        wishes += ["think_end_token"] if self.think_end_token else []
+        if wishes:
+            self._packed.hand_over(f"a task asks for {', '.join(wishes)}")
+        if wishes or not 0 < cap < self.max_length:
             return None
         prompt = self.tok_encode(context, left_truncate_len=self.max_length - cap)
-        return Reply(self._packed.vocabulary, prompt, cap, [stop for stop in until if stop]) if prompt and cap else None
+        return Reply(self._packed.vocabulary, prompt, cap, [stop for stop in until if stop]) if prompt else None
+
+
+def _changes_greedy_decoding(name: str, value: Any) -> bool:
+    neutral = name.endswith(("_penalty", "num_beams")) and value == 1
+    return not (neutral or name.endswith(_HARMLESS) or name in _SAMPLING_ONLY)
