@@ -10,9 +10,11 @@ import sys
 import tempfile
 import time
 
+GRID = "--model HuggingFaceTB/SmolLM2-360M-Instruct --dataset worldwide --shots 3 --constraint grounded"
+
 for rows in (320, 3219):
     with tempfile.TemporaryDirectory() as out:
-        options = f"--model HuggingFaceTB/SmolLM2-360M-Instruct --dataset worldwide --shots 3 --constraint grounded --limit {rows} --out {out}"
+        options = f"{GRID} --limit {rows} --out {out}"
         start = time.perf_counter()
         process = subprocess.Popen(
             [sys.executable, "-m", "slender_tasks", "run", *options.split()], stderr=subprocess.DEVNULL

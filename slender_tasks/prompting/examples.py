@@ -57,7 +57,7 @@ def _dense(pool: list[Row], count: int, schema: Schema) -> list[Row]:
 
     def worth(candidate: tuple[Row, set[str], int]) -> float:
         _, tags, length = candidate
-        return sum(4.0 ** -shown[tag] for tag in sorted(tags)) / (length + 10)
+        return sum(4.0 ** -shown[tag] for tag in sorted(tags)) / length
 
     chosen = []
     for _ in range(count):

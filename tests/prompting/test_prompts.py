@@ -82,3 +82,11 @@ def test_options_are_picked_from_among_a_models_arguments():
 def test_near_misses_and_bad_values_are_refused(given):
     with pytest.raises(SlenderError, match=r"Did you mean|Bad value"):
         Options.among(given)
+
+
+@pytest.mark.parametrize("name", ["wojood_sample", "wojood_sample_nested"])
+def test_the_27_default_examples_leave_room_in_a_context_of_8192(name, data_dir):
+    dataset = find_dataset(name)
+    protocol = Protocol(dataset.schema, "csv", "constrained", Options(examples="dense"), 27, 0, dataset.rows("train"))
+    (question,) = protocol.questions(max(dataset.rows(), key=lambda row: len(row.text)))
+    assert len(tokenizer().apply_chat_template(question.turns()).input_ids) + question.cap() < 8192
