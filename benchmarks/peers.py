@@ -91,14 +91,14 @@ def main():
     def given(chosen):
         return [prompts[index] for index in chosen], [ours.requests[index].cap for index in chosen]
 
-    for size, count in [(1, 8), (4, 16), (16, 16)]:
+    for size, count in [(1, 6), (4, 16), (16, 16)]:
         hf = load(MEDIUM, "hf", batch_size=size)
         beside(f"hf, batch {size}", count, lambda chosen, hf=hf: plain_hf_rate(hf, [ours.requests[i] for i in chosen]))
-    beside("generate_batch", 16, lambda chosen: generate_batch_rate(*given(chosen)))
     for slots in (8, 16) if sys.argv[1:] else ():
         beside(
-            f"llama-server, {slots} slots", 64, lambda chosen, n=slots: server_rate(*sys.argv[1:], n, *given(chosen))
+            f"llama-server, {slots} slots", 48, lambda chosen, n=slots: server_rate(*sys.argv[1:], n, *given(chosen))
         )
+    beside("generate_batch", 16, lambda chosen: generate_batch_rate(*given(chosen)))
 
 
 main()

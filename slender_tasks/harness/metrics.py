@@ -39,7 +39,8 @@ def _from_counts(figure: str, match: str = "exact") -> Callable[[Sequence[Tally]
 
 
 def _share(flags: list[bool | None]) -> float | None:
-    return None if None in flags else flags.count(True) / len(flags)
+    """A lower bound where only some rows are known."""
+    return None if set(flags) == {None} else flags.count(True) / len(flags)
 
 
 # lm-eval shows `f1_stderr` beside `f1` only if it comes after it.

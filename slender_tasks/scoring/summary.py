@@ -35,7 +35,7 @@ def summarize(seeds: Sequence[Tally]) -> Figures:
         "headline": first.headline._asdict(),
         "scores": score_entries(seeds, parsed=first.parsed),
         "well_formed": fmean(reading.well_formed for reading in readings) if first.parsed else None,
-        "cut_off": None if None in cut_off else fmean(map(bool, cut_off)),
+        "cut_off": None if set(cut_off) == {None} else fmean(map(bool, cut_off)),
         "unknown_types": _per_seed(sum(len(reading.unknown_types) for reading in readings), seeds),
         "repairs": {repair: _per_seed(times, seeds) for repair, times in _commonest_first(repairs)},
         "errors": {kind: _per_seed(kinds[kind], seeds) for kind in KINDS},
