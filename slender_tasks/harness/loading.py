@@ -1,5 +1,8 @@
 """A model as users name it, and loading it through lm-eval."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict, field_validator
@@ -13,6 +16,8 @@ _SAVED_TEXTS = (
     *("pretrained", "model", "revision", "subfolder", "dtype", "peft", "delta", "gguf_file", "quantization"),
     *("tokenizer", "tokenizer_backend", "attn_implementation"),
 )
+_HUBLESS = ("spacy", "local-chat-completions")
+_HUB_PATIENCE_SECONDS = 5
 
 
 class Model(BaseModel):
@@ -55,7 +60,8 @@ class Model(BaseModel):
         # lm-eval's own command passes this device too: `hf` takes it as "a GPU if there is one".
         defaults = {"model": self.model} if served else {"pretrained": self.model, "device": "cuda:0"}
         try:
-            return kind(**defaults | self.args)
+            with _offline_if_cut_off(uses_hub=self.backend not in _HUBLESS and not Path(self.model).exists()):
+                return kind(**defaults | self.args)
         except (ImportError, OSError, TypeError, ValueError) as error:
             raise SlenderError(f"Cannot load {self.model} on {self.backend}: {error}") from error
 
@@ -71,3 +77,22 @@ class Model(BaseModel):
         if "base_url" in self.args:
             args["base_url"] = without_credentials(self.args["base_url"])
         return {"model": self.model, "backend": self.backend, "args": args, "gen_kwargs": self.gen_kwargs}
+
+
+@contextmanager
+def _offline_if_cut_off(uses_hub: bool) -> Iterator[None]:
+    """Without a network, the Hub's client tries each file for half a minute before it takes the cached copy."""
+    import requests
+    from huggingface_hub import constants
+
+    was_offline = constants.HF_HUB_OFFLINE
+    try:
+        if uses_hub and not was_offline:
+            requests.head(constants.ENDPOINT, timeout=_HUB_PATIENCE_SECONDS)
+    except (requests.ConnectionError, requests.Timeout) as error:
+        # The client has its own store of certificates, so it may get through where this did not.
+        constants.HF_HUB_OFFLINE = not isinstance(error, requests.exceptions.SSLError)
+    try:
+        yield
+    finally:
+        constants.HF_HUB_OFFLINE = was_offline

@@ -2,13 +2,14 @@
 
 import errno
 import json
+import socket
 import subprocess
 import sys
 import time
 
 import pytest
 import spacy
-from small_models import SMALL, evaluate, saved, tiny_model
+from small_models import SMALL, evaluate, real_model, saved, tiny_model, tokenizer
 
 import slender_tasks
 from slender_tasks.corpora.datasets import find_dataset
@@ -184,6 +185,18 @@ def test_extract_gives_the_entities_that_the_run_scored(tmp_path):
         )
         assert [slender_tasks.Entity(**entity) for entity in found["entities"]] == scored
     assert any(answers[0].text != "None" for answers in result.answers)
+
+
+def test_a_cached_model_loads_without_the_hub(monkeypatch, caplog):
+    real_model(), tokenizer()
+    with socket.create_server(("127.0.0.1", 0)) as closed:
+        address = f"http://127.0.0.1:{closed.getsockname()[1]}"
+    monkeypatch.setattr("huggingface_hub.constants.ENDPOINT", address)
+    monkeypatch.setattr(
+        "huggingface_hub.constants.HUGGINGFACE_CO_URL_TEMPLATE", address + "/{repo_id}/{revision}/{filename}"
+    )
+    assert Model(model=SMALL).load().tokenizer.chat_template
+    assert "Retrying" not in caplog.text
 
 
 def test_extract_refuses_a_model_that_changed_since_its_run(tmp_path):
