@@ -1,8 +1,7 @@
 """Attention for many rows packed into one sequence, plugged into transformers' own model code.
 
 A token attends to its row's own tokens and to the shared prefix apart, so that the prefix is one matrix product
-for all rows (Juravsky and others, 2024, "Hydragen"). The two are merged inside the second softmax: the row's own
-part enters it as one more key, whose score is that part's log-sum-exp.
+for all rows (Juravsky and others, 2024, "Hydragen"). The two are merged by their log-sum-exps.
 """
 
 from collections.abc import Iterator, Sequence
@@ -18,6 +17,8 @@ from slender_tasks.decoding.prefixes import Prefix
 NAME = "slender_packed"
 # In scores computed: what the calls for one more band cost, and what fetching one key does.
 _CPU_BAND_COST, _GPU_BAND_COST, _KEY_COST = 12_000, 1_000_000, 6
+# Well inside what bfloat16 and float32 hold, e to the power of 87 either way.
+_SAFE_EXPONENT = 70
 
 
 class Feed(NamedTuple):
@@ -41,7 +42,7 @@ class Cache:
     def __init__(self, layers: int, heads: int, head_size: int, slots: int, like: torch.Tensor) -> None:
         self.heads = heads
         # Pages that are never touched take no memory, so the lowest slots are handed out first.
-        self.layers = [like.new_empty(slots + 1, 2 * heads, head_size) for _ in range(layers)]
+        self.layers = [_untouched((slots + 1, 2 * heads, head_size), like) for _ in range(layers)]
         for layer in self.layers:
             layer[0] = 0
         self.free = list(range(slots, 0, -1))
@@ -52,6 +53,13 @@ class Cache:
     def give_back(self, slots: list[int], keep: int = 0) -> None:
         self.free += slots[keep:]
         del slots[keep:]
+
+
+def _untouched(shape: tuple[int, ...], like: torch.Tensor) -> torch.Tensor:
+    """NumPy asks the kernel for huge pages and PyTorch does not. They are quicker to fault in, and to gather from."""
+    if like.is_cpu:
+        return torch.from_numpy(np.empty(shape, dtype=f"i{like.element_size()}")).view(like.dtype)
+    return like.new_empty(shape)
 
 
 class _Band(NamedTuple):
@@ -67,7 +75,6 @@ class _Shared(NamedTuple):
 
     tokens: slice
     keys: torch.Tensor
-    length: int
 
 
 class Step:
@@ -119,10 +126,9 @@ class Step:
         for prefix, same in groupby(feeds, key=lambda feed: feed.prefix):
             start, end = end, end + sum(len(feed.tokens) for feed in same)
             if prefix:
-                # At least one column of padding is left for the row's own part.
-                slots = [slot for link in prefix.chain for slot in link.slots] + [0] * (32 - prefix.end % 32)
+                slots = [slot for link in prefix.chain for slot in link.slots]
                 keys, size = self._cache_rows(np.array(slots)), max(32, most_scores // len(slots))
-                shared += [_Shared(slice(at, min(at + size, end)), keys, prefix.end) for at in range(start, end, size)]
+                shared += [_Shared(slice(at, min(at + size, end)), keys) for at in range(start, end, size)]
         return shared
 
     def _cache_rows(self, slots: np.ndarray) -> torch.Tensor:
@@ -176,35 +182,46 @@ def attend(
         scores = torch.bmm(some_queries, keys.mT)
         return scores.div_(softcap).tanh_().mul_(softcap) if softcap else scores
 
-    outputs, peaks, peak_weights = [], [], []
+    parts = []
     for number, band in enumerate(step.bands):
         rows, length = len(band.distances), band.distances.shape[-1]
         keys, values = cached.index_select(0, band.keys).view(2, heads * rows, length, size)
         scores = score(queries.index_select(1, band.queries).view(heads * rows, -1, size), keys)
         scores.view(heads, rows, -1, length).add_(step.mask(number, window, group, scores.dtype))
-        weights = scores.softmax(-1)
-        outputs.append(torch.bmm(weights, values).view(heads, -1, group, size))
-        peaks.append(scores.amax(-1).view(heads, -1, group))
-        peak_weights.append(weights.amax(-1).view(heads, -1, group))
-    output = torch.cat(outputs, dim=1).index_select(1, step.unpad)
-    log_sums = (torch.cat(peaks, dim=1) - torch.cat(peak_weights, dim=1).float().log()).index_select(1, step.unpad)
+        parts.append([part.view(heads, -1, group, part.shape[-1]) for part in _weigh(scores, values)])
+    output, log_sums = (torch.cat(same, dim=1).index_select(1, step.unpad) for same in zip(*parts, strict=True))
 
     gathered = None
-    for run, rows_in_cache, length in step.shared:
+    for run, rows_in_cache in step.shared:
         if rows_in_cache is not gathered:
             gathered = rows_in_cache
             keys, values = cached.index_select(0, gathered).view(2, heads, -1, size)
         scores = score(queries[:, run].flatten(1, 2), keys)
-        by_token = scores.view(heads, -1, group, scores.shape[-1])
         if window:
             distances = step.positions[run, None] - torch.arange(scores.shape[-1], device=step.device)
-            by_token.masked_fill_(distances[:, None] >= window, -torch.inf)
-        by_token[..., length:-1] = -torch.inf
-        by_token[..., -1] = log_sums[:, run]
-        weights = scores.softmax(-1)
-        own = output[:, run].flatten(1, 2)
-        torch.addcmul(torch.bmm(weights, values), weights[..., -1:], own, out=own)
+            scores.view(heads, -1, group, scores.shape[-1]).masked_fill_(distances[:, None] >= window, -torch.inf)
+        shared, shared_log_sums = _weigh(scores, values)
+        share = (shared_log_sums - log_sums[:, run].flatten(1, 2)).sigmoid_()
+        output[:, run].flatten(1, 2).lerp_(shared, share.to(shared.dtype))
     return output.transpose(0, 1).reshape(1, tokens, heads * group, size), None
+
+
+def _weigh(scores: torch.Tensor, values: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
+    """The values weighted by the softmax of the scores, and the log-sum-exp of the scores.
+
+    Taking each row's peak off first only keeps `exp` in range, and doubles a CPU's work. So a CPU tries without.
+    """
+    if scores.is_cpu and scores.dtype != torch.float16:
+        weights = scores.exp()
+        sums = weights.sum(-1, keepdim=True)
+        log_sums = sums.float().log()
+        if log_sums.abs().max() < _SAFE_EXPONENT:
+            return torch.bmm(weights, values).div_(sums), log_sums
+    peaks = scores.amax(-1, keepdim=True).clamp_(min=torch.finfo(scores.dtype).min)
+    weights = scores.sub_(peaks).exp_()
+    # A sum is below 1 only where a window hides every key.
+    sums = weights.sum(-1, keepdim=True).clamp_(min=1)
+    return torch.bmm(weights, values).div_(sums), sums.float().log() + peaks
 
 
 AttentionInterface.register(NAME, attend)

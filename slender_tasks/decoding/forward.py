@@ -23,7 +23,7 @@ class PackedModel:
         self._cache_shape = (config.num_hidden_layers, config.num_key_value_heads, head_size)
         self.bytes_per_slot = 2 * self.like.element_size() * torch.Size(self._cache_shape).numel()
         # A block of scores should stay in the processor's cache; on a GPU only memory limits it.
-        self._most_scores = (2**22 if self.on_cpu else 2**28) // config.num_attention_heads
+        self._most_scores = (2**21 if self.on_cpu else 2**28) // config.num_attention_heads
 
     def new_cache(self, slots: int) -> Cache:
         with torch.inference_mode():
@@ -68,15 +68,17 @@ def _can_pack_weights(weight: torch.Tensor) -> bool:
 
 @contextmanager
 def _packed_weights(layer: torch.nn.Linear, tied: bool) -> Iterator[None]:
-    """Hold a layer's weights in oneDNN's own layout, in place of the plain ones, which it would repack at each call."""
+    """Hold a layer's weights in oneDNN's own layout, which it would else make anew at each call."""
+    # The plain weights make way, unless that frees nothing: the embedding has them too, or they are a mapped file.
+    make_way = not tied and layer.weight.untyped_storage().resizable()
     packed = torch.ops.mkldnn._reorder_linear_weight(layer.weight.data, 256)
     try:
         vars(layer)["forward"] = lambda x: torch.ops.mkldnn._linear_pointwise(x, packed, layer.bias, "none", [], "")
-        if not tied:
+        if make_way:
             layer.weight.data = layer.weight.new_empty(0)
         yield
     finally:
         del vars(layer)["forward"]
-        if not tied:
+        if make_way:
             layer.weight.data = packed.to_dense()
         packed = None

@@ -21,8 +21,8 @@ logger = logging.getLogger(__name__)
 _CPU_STEP, _CPU_FREE_TOKENS = 512, 64
 _GPU_STEP, _GPU_FREE_TOKENS = 4096, 512
 _SMALLEST_STEP = 8
-# More rows than fit in this make a CPU no faster. It counts what rows hold, and what a typical answer will add.
-_CPU_CACHE_BYTES, _TYPICAL_GROWTH = 1536 << 20, 32
+# More rows than fit in either make a CPU no faster. They count what rows hold, and what a typical answer will add.
+_CPU_CACHE_BYTES, _CPU_CACHE_SLOTS, _TYPICAL_GROWTH = 1536 << 20, 12_000, 32
 
 
 @dataclass(eq=False)
@@ -71,7 +71,7 @@ class _Batch:
         needs = [len(reply.prompt) + reply.cap for reply in replies]
         self.unreserved = min(max(slots, *needs), sum(needs))
         self.cache = model.new_cache(self.unreserved)
-        self.enough_slots = _CPU_CACHE_BYTES // model.bytes_per_slot if model.on_cpu else math.inf
+        self.enough_slots = _enough_slots(model)
 
     def run(self) -> Iterator[Reply]:
         while self.live or self.waiting:
@@ -92,7 +92,7 @@ class _Batch:
         """Live rows go on, and new ones fill what is left of the step."""
         free_tokens = _CPU_FREE_TOKENS if self.model.on_cpu else _GPU_FREE_TOKENS
         # A wrong draft wastes its arithmetic, unless the step is so small that it waits on memory anyway.
-        least_chance = min(0.5, 0.1 + len(self.live) / free_tokens)
+        least_chance = min(0.6, 0.1 + len(self.live) / free_tokens)
         feeds: list[tuple[_Row, Feed]] = []
         room = self.step_tokens
         while room > 0 and (len(feeds) < len(self.live) or self._admit()):
@@ -152,6 +152,10 @@ class _Batch:
             if not link.users:
                 self.unreserved += len(link.tokens)
                 self.cache.give_back(link.slots)
+
+
+def _enough_slots(model: PackedModel) -> float:
+    return min(_CPU_CACHE_SLOTS, _CPU_CACHE_BYTES // model.bytes_per_slot) if model.on_cpu else math.inf
 
 
 def _affordable_slots(model: PackedModel) -> int:

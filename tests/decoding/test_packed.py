@@ -57,6 +57,14 @@ def test_replies_equal_transformers_own(name):
     assert fill(model, replies()) == [plain(model, reply) for reply in replies()]
 
 
+@pytest.mark.parametrize("name", ["llama", "mistral"])
+def test_scores_beyond_the_range_of_exp_give_the_same_replies(name):
+    architecture, settings = ARCHITECTURES[name]
+    model = tiny_model(architecture, **SMALL_VOCABULARY, **settings)
+    model.model.layers[0].self_attn.q_proj.weight.data *= 100
+    assert fill(model, replies()) == [plain(model, reply) for reply in replies()]
+
+
 @pytest.mark.parametrize(("step", "slots"), [(16, 10**6), (512, 1), (64, 300)])
 def test_replies_do_not_depend_on_the_step_or_the_cache(step, slots, monkeypatch):
     model = tiny_model(**SMALL_VOCABULARY)
@@ -91,10 +99,10 @@ def test_a_shared_prefix_is_read_once_and_drafts_save_steps():
     assert len(fed) < 60
 
 
-@pytest.mark.parametrize("prepacked", [True, False])
-def test_bfloat16_passes_the_self_check_and_gets_its_weights_back(prepacked, monkeypatch):
+@pytest.mark.parametrize(("dtype", "prepacked"), [("bfloat16", True), ("bfloat16", False), ("float16", False)])
+def test_half_precision_passes_the_self_check_and_gets_its_weights_back(dtype, prepacked, monkeypatch):
     monkeypatch.setattr(torch.backends.mkldnn, "enabled", prepacked)
-    model = tiny_model("qwen2", initializer_range=0.1).to(torch.bfloat16)
+    model = tiny_model("qwen2", initializer_range=0.1).to(getattr(torch, dtype))
     switched, tokens = PackedModel(model), list(range(100, 132))
     expected = support.plain_logits(switched, tokens)
     with switched.switched_over():
