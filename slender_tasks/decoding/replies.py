@@ -6,6 +6,7 @@ from typing import Any
 
 import torch
 
+from slender_tasks.decoding.grounding import Grounding
 from slender_tasks.decoding.guides import Guide
 
 
@@ -27,16 +28,6 @@ class Reasoning:
     opens: str
     closes: str
     opened_by_prompt: bool
-
-
-@dataclass(frozen=True)
-class Grounding:
-    """What to do when the grammar refuses the model's own token. `ends_at` tells from the text so far whether the
-    reply stops there; `nothing` is the text that says there is nothing to tell.
-    """
-
-    ends_at: Callable[[str], bool]
-    nothing: str
 
 
 @dataclass(eq=False)
@@ -73,21 +64,16 @@ class Reply:
     def choose(self, best: int, logits: torch.Tensor) -> int:
         """The model's own best token where the grammar allows it, which needs no mask, and else the best allowed."""
         guide = self.guide
-        if guide is None or (best < len(self.vocabulary.tokenizer) and guide.allowed_count([best])):
+        if guide is None or self._opens_reasoning(best):
             return best
-        if self._opens_reasoning(best):
-            return best
-        if self.grounding and self.grounding.ends_at(self.answer()):
-            self.stopped = True
-            return self.vocabulary.end_tokens[0]
-        allowed = guide.allowed().to(logits.device)
-        allowed = allowed[allowed < len(logits)]
-        if self.grounding and not self.answer().strip():
-            # A model that wanted to write something else did not mean "nothing", however likely that is next to it.
-            ranked = allowed[logits[allowed].argsort(descending=True, stable=True)].tolist()
-            nothing, decode = self.grounding.nothing, self.vocabulary.decode
-            return next((token for token in ranked if not nothing.startswith(decode([token]).strip())), ranked[0])
-        return int(allowed[logits[allowed].argmax()])
+        is_allowed = best < len(self.vocabulary.tokenizer) and guide.allowed_count([best])
+        token = best if is_allowed else self._best_allowed(guide, logits)
+        if self.grounding:
+            text = self.vocabulary.decode([*self.tokens[self._answer_start :], token])
+            if self.grounding.ends_before(text, float(logits.float().softmax(0)[best]) if is_allowed else 0.0):
+                self.stopped = True
+                return self.vocabulary.end_tokens[0]
+        return token
 
     def append(self, token: int) -> None:
         if token in self.vocabulary.end_tokens:
@@ -118,6 +104,16 @@ class Reply:
         for stop in self.until:
             text = text.partition(stop)[0]
         return text
+
+    def _best_allowed(self, guide: Guide, logits: torch.Tensor) -> int:
+        allowed = guide.allowed().to(logits.device)
+        allowed = allowed[allowed < len(logits)]
+        if self.grounding and not self.answer().strip():
+            # A model that wanted to write something else did not mean "nothing", however likely that is next to it.
+            ranked = allowed[logits[allowed].argsort(descending=True, stable=True)].tolist()
+            nothing, decode = self.grounding.nothing, self.vocabulary.decode
+            return next((token for token in ranked if not nothing.startswith(decode([token]).strip())), ranked[0])
+        return int(allowed[logits[allowed].argmax()])
 
     def _opens_reasoning(self, token: int) -> bool:
         if self.tokens or self.reasoning is None:

@@ -10,9 +10,14 @@ from slender_tasks.corpora.schema import Schema
 from slender_tasks.errors import SlenderError
 from slender_tasks.formats.answers import Parser, Reading
 
+LIST_THE_NAMES = "List every named entity in this text, from first to last."
+
 
 class Pass(ABC):
     """One question about a row: how it is put, and what a right answer looks like."""
+
+    # A line that follows each input. Without one, small models stop early or answer that there is no entity.
+    reminder = ""
 
     @abstractmethod
     def instructions(self, schema: Schema) -> str:
@@ -50,9 +55,9 @@ class Pass(ABC):
         """The constrained grammar, for engines that take nothing but a JSON schema."""
         return None
 
-    def ends_at(self, unfinished: str) -> bool:
-        """Whether a grounded answer stops here, if the model's own next token is one that the grammar refuses."""
-        return False
+    def items(self, unfinished: str) -> list[list[str]]:
+        """The items begun so far, where a grounded answer is one list that may end after any of them."""
+        return []
 
     def close(self, unfinished: str, schema: Schema) -> str | None:
         """A well-formed answer with the whole names of a grounded one that was stopped."""
@@ -141,6 +146,10 @@ def respell_label(written: str, schema: Schema) -> str | None:
         tags.insert(0, schema.parents[tags[0]])
     label = ".".join(tags)
     return label if is_label(label, schema) else None
+
+
+def type_list(schema: Schema) -> str:
+    return f"The types are {', '.join([*schema.types, *schema.residual_types])}."
 
 
 def label_instructions(schema: Schema) -> str:

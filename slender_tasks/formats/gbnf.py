@@ -28,28 +28,44 @@ def rules(named: dict[str, str]) -> str:
     return "".join(f"{name} ::= {body}\n" for name, body in named.items())
 
 
+def any_name(row: Row, escape: Callable[[str], str]) -> dict[str, str]:
+    """Rules for `name`: any piece of the text. A text without one has no such rule."""
+    starting = _names_by_start(row, escape)
+    return starting | {"name": either(starting)} if starting else {}
+
+
 def forward_names(row: Row, *, nested: bool, escape: Callable[[str], str], item: str, separator: str) -> dict[str, str]:
     """Rules for `names`: one or more pieces of the text, each starting after the one before it.
 
     `item` is the GBNF around a name, with `{}` in its place. Nested names may share a start. Without any
     piece of text there is no such rule.
     """
+    starting = _names_by_start(row, escape)
+    named, later = dict(starting), None
+    for name in starting:
+        items = item.format(name)
+        if nested:
+            items += f" ({separator} {items}){{0,{_MOST_NAMES_FROM_ONE_START - 1}}}"
+        if later:
+            items += f" ({separator} {later})? | {later}"
+        later = f"from-{name}"
+        named[later] = items
+    return named | {"names": later} if later else {}
+
+
+def _names_by_start(row: Row, escape: Callable[[str], str]) -> dict[str, str]:
+    """A rule for each place where a name may start, the last first. A name runs on within its line."""
     pieces = _pieces(row)
     named: dict[str, str] = {}
     for index in reversed(range(len(pieces))):
         start, end = pieces[index]
-        name, later = f"name-{index}", f"from-{index + 1}"
-        named[name] = literal(escape(row.text[start:end]))
-        items = item.format(name)
-        if nested:
-            items += f" ({separator} {items}){{0,{_MOST_NAMES_FROM_ONE_START - 1}}}"
-        if later in named:
+        name = literal(escape(row.text[start:end]))
+        if named:
             gap = row.text[end : pieces[index + 1][0]]
             if "\n" not in gap and "\r" not in gap:
-                named[name] += f" ({literal(escape(gap)) if gap else ''} name-{index + 1})?"
-            items += f" ({separator} {later})? | {later}"
-        named[f"from-{index}"] = items
-    return named | {"names": "from-0"} if pieces else {}
+                name += f" ({literal(escape(gap)) if gap else ''} name-{index + 1})?"
+        named[f"name-{index}"] = name
+    return named
 
 
 def _pieces(row: Row) -> list[Span]:

@@ -9,6 +9,7 @@ from slender_tasks.corpora.schema import Schema
 from slender_tasks.formats import gbnf
 from slender_tasks.formats.answers import Parser, Reading
 from slender_tasks.formats.base import (
+    LIST_THE_NAMES,
     Findings,
     OnePassFormat,
     answer_labels,
@@ -32,6 +33,8 @@ _NAME_KEYS, _TYPE_KEYS = ("text", "name", "entity", "value"), ("type", "label", 
 
 
 class Json(OnePassFormat):
+    reminder = LIST_THE_NAMES
+
     def instructions(self, schema: Schema) -> str:
         if _fixed_keys(schema):
             shape = f"Every type is a key, with an empty list where the text has none:\n{_dump([], schema)}\n"

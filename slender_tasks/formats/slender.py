@@ -9,6 +9,7 @@ from slender_tasks.corpora.schema import Schema
 from slender_tasks.formats import gbnf
 from slender_tasks.formats.answers import Parser, Reading
 from slender_tasks.formats.base import (
+    LIST_THE_NAMES,
     Findings,
     OnePassFormat,
     answer_labels,
@@ -16,6 +17,7 @@ from slender_tasks.formats.base import (
     is_label,
     label_instructions,
     respell_label,
+    type_list,
 )
 from slender_tasks.formats.room import room_for_names
 
@@ -31,8 +33,11 @@ _OTHER_SEPARATOR = re.compile(r": | - | \(")
 
 
 class Slender(OnePassFormat):
+    reminder = LIST_THE_NAMES
+
     def instructions(self, schema: Schema) -> str:
         return (
+            f"{type_list(schema)}\n"
             "Answer on one line, with the entities in the order of the text, each once:\n"
             "entity | TYPE; entity | TYPE\n"
             f"Put a backslash before a ; or | inside a name.{label_instructions(schema)}"
@@ -54,26 +59,23 @@ class Slender(OnePassFormat):
     def grammar(self, row: Row, schema: Schema, grounded: bool) -> str:
         rules = {"type": gbnf.either(gbnf.literal(escape(label)) for label in answer_labels(schema))}
         if grounded:
-            rules |= gbnf.forward_names(
-                row, nested=schema.nested, escape=escape, item='{} " | " type', separator='"; "'
-            )
+            rules |= gbnf.any_name(row, escape)
         else:
             rules |= {
                 "word": r"([^\x00-\x20;|\\" + _OTHER_SPACES + r'] | "\\" [;|\\])+',
-                "item": f'word ([ \\t{_OTHER_SPACES}]{{1,4}} word)* " | " type',
-                "names": 'item ("; " item)*',
+                "name": f"word ([ \\t{_OTHER_SPACES}]{{1,4}} word)*",
             }
         nothing = gbnf.literal(NO_ENTITY)
-        return gbnf.rules(rules | {"answer": f"{nothing} | names" if "names" in rules else nothing})
+        if "name" not in rules:
+            return gbnf.rules({"answer": nothing})
+        return gbnf.rules(rules | {"item": 'name " | " type', "answer": f'{nothing} | item ("; " item)*'})
 
-    def ends_at(self, unfinished: str) -> bool:
-        """In any name but the first. A model that has run out of names would else be led through the whole text."""
-        items = split_items(unfinished)
-        return len(items) > 1 and len(items[-1]) == 1
+    def items(self, unfinished: str) -> list[list[str]]:
+        return split_items(unfinished)
 
     def close(self, unfinished: str, schema: Schema) -> str:
         items = [item for item in split_items(unfinished) if len(item) == 2 and is_label(item[1], schema)]
-        return _join([Entity(name, label) for name, label in items])
+        return _join(list(dict.fromkeys(Entity(name, label) for name, label in items)))
 
 
 def _join(entities: list[Entity]) -> str:

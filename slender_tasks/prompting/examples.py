@@ -14,6 +14,7 @@ Selector = Callable[[Row], Sequence[Row]]
 
 # One long example would be paid for in every prompt.
 _PREFERRED_LENGTH = 500
+_NAME_WEIGHT = 5
 
 
 def selector(name: str, pool: Sequence[Row], count: int, seed: int, schema: Schema) -> Selector:
@@ -69,18 +70,20 @@ def _dense(pool: list[Row], count: int, schema: Schema) -> list[Row]:
 
 
 def _similar(pool: list[Row], count: int) -> Selector:
-    """The nearest rows by BM25, the nearest of all last."""
+    """The nearest rows by BM25, the nearest of all last. A row is nearer for sharing the words of its names."""
     import bm25s
     import numpy as np
 
     def terms(row: Row) -> list[str]:
-        return [word.casefold() for word in words(row)]
+        return words(row) + _NAME_WEIGHT * [word for entity in row.entities for word in words(Row(entity.text))]
 
-    index = bm25s.BM25()
+    # A high k1 lets that weight count, and b=1 favours short rows, which cost less.
+    index = bm25s.BM25(k1=10, b=1)
     index.index([terms(row) for row in pool], show_progress=False)
 
     def nearest(row: Row) -> list[Row]:
-        ranking = np.argsort(-index.get_scores(terms(row) or [""]), kind="stable")[: count + 1]
+        scores = index.get_scores_from_ids(index.get_tokens_ids(list(dict.fromkeys(words(row)))))
+        ranking = np.argsort(-scores, kind="stable")[: count + 1]
         return [pool[place] for place in ranking if pool[place].text != row.text][:count][::-1]
 
     return nearest

@@ -132,8 +132,8 @@ class Question(NamedTuple):
     def json_schema(self) -> dict[str, Any] | None:
         return self._pass.json_schema(self.protocol.schema)
 
-    def ends_at(self, unfinished: str) -> bool:
-        return self._pass.ends_at(unfinished)
+    def items(self, unfinished: str) -> list[list[str]]:
+        return self._pass.items(unfinished)
 
     def close(self, unfinished: str) -> str:
         return self._pass.close(unfinished, self.protocol.schema) or unfinished

@@ -9,7 +9,7 @@ from slender_tasks.formats.base import Pass, define
 from slender_tasks.formats.reading import MARKUP_GUARD
 
 # Raise this with any change to the wording, the layout or a grammar: saved answers and signatures go by it.
-PROMPT_VERSION = 1
+PROMPT_VERSION = 2
 # Where an answer ends, for a model with no chat template.
 ANSWER_CLOSES = "</answer>"
 
@@ -20,11 +20,12 @@ _MARKUP = re.compile(r"<(?=[^\s<>]{1,60}>)|\[(?=/?[A-Z][A-Z_]{2,30}\])")
 
 
 def instructions(pass_: Pass, schema: Schema) -> str:
-    task = "Find every named entity in the text, copy it exactly as it is written, and give its type."
+    """The definitions go first: small models follow best what stands nearest to the examples."""
+    task = "Extract all named entities from each text, exactly as they are written."
     types = [*pass_.definitions(schema), *(define(*residual) for residual in schema.residual_types.items())]
     sections = {
+        "definitions": "\n".join(types),
         "task": " ".join([task, *schema.guidance]),
-        "types": "\n".join(types),
         "format": pass_.instructions(schema),
     }
     body = "\n".join(f"<{name}>\n{_as_text(content)}\n</{name}>" for name, content in sections.items())
@@ -51,7 +52,8 @@ def as_plain_text(conversation: Sequence[Turn]) -> str:
 
 
 def _input(pass_: Pass, row: Row) -> str:
-    return "\n".join(f"<{name}>{_as_text(content)}</{name}>" for name, content in pass_.show(row).items())
+    sections = [f"<{name}>{_as_text(content)}</{name}>" for name, content in pass_.show(row).items()]
+    return "\n".join(filter(None, [*sections, pass_.reminder]))
 
 
 def _as_text(content: str) -> str:

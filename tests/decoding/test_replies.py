@@ -8,20 +8,27 @@ from small_models import tokenizer
 
 from slender_tasks.corpora.rows import Row
 from slender_tasks.corpora.schema import Schema
+from slender_tasks.decoding.grounding import Grounding
 from slender_tasks.decoding.guides import Engines
-from slender_tasks.decoding.replies import Grounding, Reasoning, Reply, Vocabulary
+from slender_tasks.decoding.replies import Reasoning, Reply, Vocabulary
 from slender_tasks.prompting.protocol import Protocol
 
 END = 2
 
 
-def wishing(text, **settings):
-    """The reply of a model that would like to write this text, and otherwise prefers low token ids."""
+def wishing(text, doubted=(), **settings):
+    """The reply of a model that would like to write this text, and otherwise prefers low token ids.
+
+    It is sure of each token but those of the `doubted` text.
+    """
     reply = Reply(Vocabulary(tokenizer(), [END]), [1], 40, **settings)
     wishes = tokenizer().encode(text)
     while not reply.done:
         logits = -torch.arange(len(tokenizer()), dtype=torch.float)
-        logits[wishes.pop(0) if wishes else END] = 1
+        wish = wishes.pop(0) if wishes else END
+        if tokenizer().decode([wish]) in doubted:
+            logits /= 100
+        logits[wish] = 0.1 if tokenizer().decode([wish]) in doubted else 9
         reply.append(reply.choose(int(logits.argmax()), logits))
     return reply
 
@@ -45,22 +52,32 @@ def test_a_reply_that_reaches_its_cap_is_cut_off():
     assert (len(reply.tokens), reply.cut_off) == (40, True)
 
 
-def grounded(wish):
+def grounded(wish, doubted=()):
     question = Protocol(Schema.of(["LOC"]), "slender", "grounded").questions(Row("From Accra to Lima"))[0]
-    engines, grounding = Engines(tokenizer(), [END]), Grounding(question.ends_at, "None")
-    reply = wishing(wish, make_guide=lambda: engines.for_grammar(question.grammar()), grounding=grounding)
+    engines, grounding = Engines(tokenizer(), [END]), Grounding(question.items, "None")
+    reply = wishing(wish, doubted, make_guide=lambda: engines.for_grammar(question.grammar()), grounding=grounding)
     return question.close(reply.answer())
 
 
-@pytest.mark.parametrize("stray", ["Paris", "From", "to Paris"])
-def test_a_grounded_reply_ends_at_a_name_that_is_not_ahead_in_the_text(stray):
-    assert grounded(f"Accra | LOC; {stray} | LOC; Lima | LOC") == "Accra | LOC"
+@pytest.mark.parametrize("stray", ["Paris | LOC", "to Paris | LOC", "From | CITY", "Accra | LOC"])
+def test_a_grounded_reply_ends_at_an_absent_name_an_unknown_type_or_a_repeat(stray):
+    assert grounded(f"Accra | LOC; {stray}; Lima | LOC") == "Accra | LOC"
+
+
+def test_a_grounded_reply_may_list_names_in_any_order():
+    assert grounded("Lima | LOC; Accra | LOC") == "Lima | LOC; Accra | LOC"
+
+
+def test_a_grounded_reply_ends_at_an_unlikely_item_unless_it_is_the_first():
+    wish = "From | LOC; Accra | LOC; to | LOC; Lima | LOC"
+    assert grounded(wish, doubted=["From", " to"]) == "From | LOC; Accra | LOC"
+    assert grounded(wish, doubted=[";"]) == wish
 
 
 def test_a_grounded_reply_is_none_only_by_the_models_own_wish():
     question = Protocol(Schema.of(["LOC"]), "slender", "grounded").questions(Row("Lima"))[0]
     guide = Engines(tokenizer(), [END]).for_grammar(question.grammar())
-    reply = Reply(Vocabulary(tokenizer(), [END]), [1], 9, (), lambda: guide, Grounding(question.ends_at, "None"))
+    reply = Reply(Vocabulary(tokenizer(), [END]), [1], 9, (), lambda: guide, Grounding(question.items, "None"))
     here, none, lima = (tokenizer().encode(word)[0] for word in ("Here", "None", "Lima"))
     logits = torch.zeros(len(tokenizer()))
     logits[[here, none, lima]] = torch.tensor([3.0, 2.0, 1.0])

@@ -2,7 +2,7 @@ import pytest
 from small_models import tokenizer
 
 from slender_tasks.corpora.datasets import find_dataset
-from slender_tasks.corpora.rows import Row
+from slender_tasks.corpora.rows import Entity, Row
 from slender_tasks.errors import SlenderError
 from slender_tasks.formats.answers import Answer
 from slender_tasks.formats.reading import read_answers
@@ -38,6 +38,17 @@ def test_similar_examples_end_with_the_nearest_and_never_hold_the_row():
     near = next(row for row in DEMO.rows("train") if row.entities)
     assert chosen("similar", 3, text=near.text + " Yes.")[-1] == near
     assert near not in chosen("similar", 3, text=near.text)
+
+
+def test_similar_examples_go_by_names_before_other_words():
+    named = Row("Rain fell on Tamale", (Entity("Tamale", "LOCATION"),))
+    pool = [Row("They will open soon"), named, Row("Nothing new today")]
+    assert selector("similar", pool, 1, 0, DEMO.schema)(Row("Tamale will open")) == [named]
+
+
+@pytest.mark.parametrize("text", ["", "zzyzx"])
+def test_a_row_like_no_other_still_gets_its_examples(text):
+    assert len(chosen("similar", 3, text=text)) == 3
 
 
 def test_more_examples_than_the_pool_has_is_an_error():

@@ -13,14 +13,16 @@ import torch
 import transformers
 from huggingface_hub import try_to_load_from_cache
 
+from slender_tasks.decoding.grounding import Grounding
 from slender_tasks.decoding.guides import Engines
-from slender_tasks.decoding.replies import Grounding, Reasoning, Reply, Vocabulary
+from slender_tasks.decoding.replies import Reasoning, Reply, Vocabulary
 from slender_tasks.decoding.support import obstacle
+from slender_tasks.digests import digest
 from slender_tasks.errors import SlenderError
 from slender_tasks.formats.answers import Answer
 from slender_tasks.formats.reading import REASONING_CLOSES, REASONING_OPENS
 from slender_tasks.formats.slender import NO_ENTITY
-from slender_tasks.harness.backends.base import Request, digest
+from slender_tasks.harness.backends.base import Request
 from slender_tasks.harness.backends.tokenized import TokenizedBackend, opens_reasoning
 from slender_tasks.prompting.protocol import Protocol
 
@@ -130,7 +132,7 @@ class HuggingFace(TokenizedBackend):
             request.cap,
             request.until,
             make_guide=guides.get(protocol.engine or ""),
-            grounding=Grounding(question.ends_at, NO_ENTITY) if protocol.steers_the_end else None,
+            grounding=Grounding(question.items, NO_ENTITY) if protocol.steers_the_end else None,
             reasoning=Reasoning(REASONING_OPENS, REASONING_CLOSES, opened) if may_reason else None,
             sketch=self.lm.tokenizer.encode(question.sketch(), add_special_tokens=False),
         )
