@@ -12,9 +12,9 @@ from slender_tasks.adding.findings import Findings, count_splits, warnings_on
 from slender_tasks.adding.names import check_name
 from slender_tasks.adding.schemas import existing_schema, infer_schema
 from slender_tasks.adding.splitting import parse_shares, split_rows
+from slender_tasks.collector import collector_paused
 from slender_tasks.corpora.datasets import DEFINITION_FILE, dataset_names, load_dataset_file, schema_names
 from slender_tasks.corpora.readers import Corpus, read_rows, split_sources
-from slender_tasks.corpora.readers.forms import collector_paused
 from slender_tasks.corpora.rows import Row, has_positions
 from slender_tasks.errors import SlenderError, unknown
 from slender_tasks.harness.task_files import task_name, variants, write_task_files

@@ -3,9 +3,7 @@
 A built-in dataset is `task_configs/datasets/NAME.yaml`, and an added one is `$SLENDER_HOME/NAME/dataset.yaml`.
 """
 
-import hashlib
 from collections import Counter
-from collections.abc import Iterable
 from functools import cache, cached_property
 from pathlib import Path
 
@@ -17,6 +15,7 @@ from slender_tasks.corpora.rows import Row
 from slender_tasks.corpora.schema import Schema
 from slender_tasks.corpora.worldwide import read_articles, read_test_table
 from slender_tasks.corpora.yaml_files import load_yaml
+from slender_tasks.digests import text_digest
 from slender_tasks.errors import SlenderError, unknown
 from slender_tasks.locations import DATA_CARDS, TASK_CONFIGS, home_folder
 
@@ -158,7 +157,7 @@ class Group(Dataset):
     @cached_property
     def revision(self) -> str:
         revisions = [part.revision for part in self.parts]
-        return revisions[0] if len(set(revisions)) == 1 else _digest(revisions)
+        return revisions[0] if len(set(revisions)) == 1 else text_digest(" ".join(revisions))
 
     def _read(self, split: str, labels: str) -> list[Row]:
         return [
@@ -257,7 +256,3 @@ def _pooled_schema(path: Path, parts: list[Dataset]) -> Schema:
         return Schema(**fields)
     except ValueError:
         raise SlenderError(f"{path}: the members' schemas clash; a type of one is a subtype in another.") from None
-
-
-def _digest(parts: Iterable[str]) -> str:
-    return hashlib.sha256(" ".join(parts).encode()).hexdigest()[:12]

@@ -1,7 +1,6 @@
 """`slender run`: every cell of a grid through lm-eval, each answer saved as it comes."""
 
 import gc
-import re
 from collections.abc import Callable, Mapping, Sequence
 from functools import partial
 from os import PathLike
@@ -11,11 +10,11 @@ from typing import Any
 import filelock
 
 from slender_tasks.corpora.rows import Row
+from slender_tasks.digests import digest
 from slender_tasks.errors import SlenderError
-from slender_tasks.harness.backends.base import digest
 from slender_tasks.harness.loading import Model
 from slender_tasks.harness.plans import Cell, Grid, plan, sample
-from slender_tasks.scoring.results import Header, Journal
+from slender_tasks.scoring.results import Header, Journal, folder_name
 
 Outcome = dict[str, Any]
 
@@ -125,8 +124,7 @@ def _folder(out: Path, header: Header) -> Path:
     signature = header.signature
     words = [signature.dataset, signature.format, signature.constraint, signature.shots and f"{signature.shots}shot"]
     key = digest([header.system, header.backend, header.model, header.group, signature.digest])
-    system = re.sub(r"[^\w.-]+", "_", header.system).strip("._")[-80:] or "model"
-    return out / system / "-".join([*map(str, filter(None, words)), key])
+    return out / folder_name(header.system) / "-".join([*map(str, filter(None, words)), key])
 
 
 def _summary(outcome: Outcome) -> str:

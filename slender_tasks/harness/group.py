@@ -5,9 +5,9 @@ from typing import Any
 from lm_eval.api.group import Group
 
 from slender_tasks.corpora.datasets import find_dataset
+from slender_tasks.digests import digest
 from slender_tasks.errors import SlenderError
 from slender_tasks.formats.answers import PARSERS
-from slender_tasks.harness.backends.base import digest
 from slender_tasks.harness.metrics import METRICS, figure
 from slender_tasks.harness.task import EntityTask
 from slender_tasks.harness.task_files import task_name

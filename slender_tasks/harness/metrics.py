@@ -6,9 +6,9 @@ from typing import NamedTuple
 from slender_tasks.corpora.rows import Row
 from slender_tasks.corpora.schema import Schema
 from slender_tasks.formats.answers import Parser, Reading
-from slender_tasks.scoring.counts import Counts, count, total
+from slender_tasks.scoring.counts import Counts, counts_of, total
 from slender_tasks.scoring.intervals import f1_standard_error
-from slender_tasks.scoring.matching import Unit
+from slender_tasks.scoring.matching import Unit, pair
 
 # What lm-eval prints for a figure that is undefined or cannot be known.
 UNKNOWN = "N/A"
@@ -25,8 +25,8 @@ class Tally(NamedTuple):
     @classmethod
     def of(cls, row: Row, reading: Reading, parser: Parser, schema: Schema, unit: Unit, dataset: str) -> "Tally":
         document = None if row.document is None else f"{dataset}/{row.document}"
-        exact = count(row, reading.entities, schema, unit=unit, match="exact")
-        normalized = count(row, reading.entities, schema, unit=unit, match="normalized")
+        pairing = pair(row, reading.entities, schema, unit)
+        exact, normalized = counts_of(pairing, "exact"), counts_of(pairing, "normalized")
         return cls(parser, document, exact, normalized, reading.well_formed, reading.cut_off)
 
 

@@ -9,11 +9,12 @@ from typing import Any
 from slender_tasks.corpora.datasets import Dataset
 from slender_tasks.corpora.rows import Row, rows_digest
 from slender_tasks.decoding.grammars import accepts
+from slender_tasks.digests import digest
 from slender_tasks.errors import SlenderError
 from slender_tasks.formats.answers import Answer
 from slender_tasks.formats.reading import after_reasoning
 from slender_tasks.formats.registry import find_format
-from slender_tasks.harness.backends.base import Backend, Request, digest
+from slender_tasks.harness.backends.base import Backend, Request
 from slender_tasks.prompting.options import Options
 from slender_tasks.prompting.protocol import Protocol
 from slender_tasks.prompting.template import ANSWER_CLOSES, PROMPT_VERSION

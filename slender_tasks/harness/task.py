@@ -15,11 +15,11 @@ from lm_eval.config.task import TaskConfig
 
 from slender_tasks.corpora.datasets import find_dataset
 from slender_tasks.corpora.rows import Entity, Row, has_positions
+from slender_tasks.digests import digest
 from slender_tasks.errors import SlenderError
 from slender_tasks.formats.answers import PARSERS, Answer, Parser
 from slender_tasks.formats.reading import read_answers
 from slender_tasks.formats.registry import FORMATS
-from slender_tasks.harness.backends.base import digest
 from slender_tasks.harness.metrics import METRICS, Tally, figure
 from slender_tasks.harness.requests import RowRequest, attach, running_model
 from slender_tasks.harness.setups import DEFAULT_SEED, Conversation, Setup

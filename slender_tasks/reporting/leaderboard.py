@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 
-from slender_tasks.corpora.readers.forms import collector_paused
+from slender_tasks.collector import collector_paused
 from slender_tasks.errors import SlenderError, unknown
 from slender_tasks.reporting.boards import Board, Entrant, make_boards
 from slender_tasks.reporting.published import published_beside

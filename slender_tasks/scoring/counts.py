@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from slender_tasks.corpora.rows import Entity, Row
 from slender_tasks.corpora.schema import Schema
-from slender_tasks.scoring.matching import Match, Unit, pair
+from slender_tasks.scoring.matching import Match, Pairing, Unit, pair
 
 
 class Counts(NamedTuple):
@@ -29,8 +29,12 @@ class Counts(NamedTuple):
 
 
 def count(row: Row, entities: Sequence[Entity], schema: Schema, *, unit: Unit, match: Match) -> Counts:
+    return counts_of(pair(row, entities, schema, unit), match)
+
+
+def counts_of(pairing: Pairing, match: Match) -> Counts:
     """One row's counts. Each tag of a label counts, and `predicted` and `gold` are the same under both matches."""
-    gold, predicted, missed, _, forgiven = pair(row, entities, schema, unit)
+    gold, predicted, missed, _, forgiven = pairing
     return Counts(len(gold) - len(missed) + (len(forgiven) if match == "normalized" else 0), len(predicted), len(gold))
 
 

@@ -5,6 +5,7 @@ A folder needs neither the model nor the corpus to be scored again.
 """
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -97,6 +98,11 @@ class Journal:
     def append(self, row: int, answers: list[Answer]) -> None:
         with (self.folder / ANSWERS_FILE).open("a", encoding="utf-8") as file:
             file.write(_answers_line(row, answers))
+
+
+def folder_name(name: str) -> str:
+    """A model's path differs most at its end, so that is the part kept."""
+    return re.sub(r"[^\w.-]+", "_", name).strip("._")[-80:] or "unnamed"
 
 
 def _answers_line(row: int, answers: list[Answer]) -> str:

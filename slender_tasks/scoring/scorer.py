@@ -1,6 +1,5 @@
 """Score any system's output, with no model."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -8,8 +7,8 @@ from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from slender_tasks.collector import collector_paused
 from slender_tasks.corpora.datasets import Dataset
-from slender_tasks.corpora.readers.forms import collector_paused
 from slender_tasks.corpora.readers.source import shown
 from slender_tasks.corpora.rows import Row, rows_digest
 from slender_tasks.corpora.schema import Schema
@@ -18,7 +17,7 @@ from slender_tasks.formats.answers import Answer
 from slender_tasks.formats.reading import read_answers
 from slender_tasks.formats.registry import find_format
 from slender_tasks.scoring.inputs import Given, Inputs, read_inputs
-from slender_tasks.scoring.results import HEADER_FILE, Header, Result
+from slender_tasks.scoring.results import HEADER_FILE, Header, Result, folder_name
 from slender_tasks.scoring.signature import Signature
 from slender_tasks.scoring.summary import Figures, caveats, entry_of, summarize
 from slender_tasks.scoring.tallies import pool, tally
@@ -119,15 +118,11 @@ def _save(results: Iterable[Result], out: Path) -> list[str]:
     notes = []
     for result in results:
         system, signature = result.header.system, result.header.signature
-        folder = out / _folder_name(system) / f"{_folder_name(signature.dataset)}-{signature.digest}"
+        folder = out / folder_name(system) / f"{folder_name(signature.dataset)}-{signature.digest}"
         if (folder / HEADER_FILE).exists() and Result.load(folder) != result:
             notes.append(f"Replaced another result in {folder}. To keep two systems, give each its own --name.")
         result.save(folder)
     return notes
-
-
-def _folder_name(name: str) -> str:
-    return re.sub(r"[^\w-]+", "_", name)[:60]
 
 
 def _stem(given: Given, otherwise: str) -> str:

@@ -1,9 +1,10 @@
 """What shaped a score. Two scores may be ranked together only where `rows` is the same."""
 
-import hashlib
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict
+
+from slender_tasks.digests import text_digest
 
 
 class Signature(BaseModel):
@@ -39,4 +40,4 @@ class Signature(BaseModel):
 
     @property
     def digest(self) -> str:
-        return hashlib.sha256(str(self).encode()).hexdigest()[:12]
+        return text_digest(str(self))

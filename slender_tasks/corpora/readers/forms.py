@@ -1,11 +1,9 @@
 """Tells a file's form, and hands it to that form's reader."""
 
-import gc
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
+from slender_tasks.collector import collector_paused
 from slender_tasks.corpora.readers import hugging_face
 from slender_tasks.corpora.readers.conll import read_conll
 from slender_tasks.corpora.readers.delimited import not_a_table, read_delimited
@@ -79,18 +77,6 @@ def as_corpus(rows: list[Row], source: Source) -> Corpus:
         if not any(level > 1 for label in labels for _, level in schema.tags(label)):
             raise source.error(None, "the schema has subtypes, but this file has none. Is it the coarse edition?")
     return Corpus(rows, source.has_nesting if source.nested is None else source.nested, source.notes)
-
-
-@contextmanager
-def collector_paused() -> Iterator[None]:
-    """Rows hold no cycles, and searching millions of them for some would take longer than reading them."""
-    enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if enabled:
-            gc.enable()
 
 
 def _name_and_part(source: str) -> tuple[str, str]:

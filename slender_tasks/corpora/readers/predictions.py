@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from slender_tasks.collector import collector_paused
 from slender_tasks.corpora.readers.conll import is_ragged, read_column
 from slender_tasks.corpora.readers.conll_lines import ConllLines
-from slender_tasks.corpora.readers.forms import as_corpus, collector_paused, read_any_form
+from slender_tasks.corpora.readers.forms import as_corpus, read_any_form
 from slender_tasks.corpora.readers.json_values import looks_like_json
 from slender_tasks.corpora.readers.source import Corpus, Source, shown
 from slender_tasks.corpora.readers.text import read_text, squeezed

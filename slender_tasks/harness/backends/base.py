@@ -1,7 +1,5 @@
 """What every backend provides."""
 
-import hashlib
-import json
 import os
 import platform
 from abc import ABC, abstractmethod
@@ -87,7 +85,3 @@ def require_grammar_alone(backend: Backend, protocol: Protocol) -> None:
         raise SlenderError(f"{backend.name} cannot start a grammar after the reasoning. {way_out}, or reasoning=0.")
     if protocol.engine != "llguidance":
         raise SlenderError(f"{backend.name} has its own grammar engine. {way_out}, or leave `engine` out.")
-
-
-def digest(value: Any) -> str:
-    return hashlib.sha256(json.dumps(value, sort_keys=True, default=str).encode()).hexdigest()[:12]

@@ -7,9 +7,10 @@ from typing import Any
 
 from lm_eval.api.instance import Instance
 
+from slender_tasks.digests import digest
 from slender_tasks.errors import SlenderError
 from slender_tasks.formats.answers import Answer
-from slender_tasks.harness.backends.base import Request, digest
+from slender_tasks.harness.backends.base import Request
 from slender_tasks.harness.backends.tokenized import TokenizedBackend, with_opening
 from slender_tasks.harness.secrets import SECRET_NAME
 from slender_tasks.prompting.options import Options

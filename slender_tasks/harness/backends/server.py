@@ -17,10 +17,11 @@ from lm_eval.models.openai_completions import LocalChatCompletion
 from tenacity import Retrying, retry_if_exception_type, stop_after_attempt, wait_exponential
 from transformers import PreTrainedTokenizerBase
 
+from slender_tasks.digests import digest
 from slender_tasks.errors import SlenderError
 from slender_tasks.formats.answers import Answer
 from slender_tasks.formats.reading import REASONING_CLOSES, REASONING_OPENS
-from slender_tasks.harness.backends.base import Request, digest, require_grammar_alone
+from slender_tasks.harness.backends.base import Request, require_grammar_alone
 from slender_tasks.harness.backends.tokenized import TokenizedBackend, with_opening
 from slender_tasks.harness.secrets import without_credentials
 from slender_tasks.prompting.options import Options

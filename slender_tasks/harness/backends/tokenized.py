@@ -6,9 +6,10 @@ from dataclasses import replace
 from typing import Any
 
 from slender_tasks.decoding.encoding import encode_all
+from slender_tasks.digests import digest
 from slender_tasks.errors import SlenderError
 from slender_tasks.formats.reading import REASONING_OPENS
-from slender_tasks.harness.backends.base import Backend, Request, digest
+from slender_tasks.harness.backends.base import Backend, Request
 from slender_tasks.prompting.options import Options
 from slender_tasks.prompting.protocol import Question
 from slender_tasks.prompting.template import as_plain_text
