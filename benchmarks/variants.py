@@ -1,13 +1,15 @@
-"""Every other format and constraint, and Wojood's long prefix, on `slender` against a few rows of `hf` as it comes.
+"""Every format and constraint, and Wojood's long prefix, on `slender` against a few rows of `hf` as it comes.
 
 Usage: python benchmarks/variants.py
 """
 
 from workload import MEDIUM, SMALL, answer, load, plain_hf_rate, sampled_rows
 
+from slender_tasks.prompting.protocol import CONSTRAINTS
+
 VARIANTS = [
-    *((MEDIUM, "worldwide_latam", "slender", constraint, 3) for constraint in ("constrained", "grounded")),
-    *((MEDIUM, "worldwide_latam", "json", constraint, 3) for constraint in ("free", "constrained", "grounded")),
+    *((MEDIUM, "worldwide_latam", "slender", constraint, 3) for constraint in CONSTRAINTS),
+    *((MEDIUM, "worldwide_latam", "json", constraint, 3) for constraint in CONSTRAINTS),
     *((MEDIUM, "worldwide_latam", "csv", constraint, 3) for constraint in ("free", "constrained")),
     (SMALL, "wojood_sample", "csv", "free", 27),
 ]

@@ -2,7 +2,9 @@
 
 import functools
 import inspect
+import sys
 from pathlib import Path
+from types import FrameType
 from typing import Any
 
 from slender_tasks.locations import TASK_CONFIGS, home_folder
@@ -11,6 +13,7 @@ MODELS = {
     "slender": "slender_tasks.harness.models.slender:SlenderLM",
     "spacy": "slender_tasks.harness.models.spacy:SpacyLM",
 }
+_COMMAND_LOOKUP = ("lm_eval.config.evaluate_config", "process_tasks")
 
 
 def register() -> None:
@@ -52,7 +55,19 @@ def add_tasks() -> None:
             if not any(folder.resolve().is_relative_to(path.resolve()) for path in theirs)
         ]
         call.arguments["include_path"] = [*ours, *theirs]
+        if not theirs and _command_names_only_ours(sys._getframe(1)):
+            # Indexing lm-eval's own 14,000 task files takes as long as all the rest of its start.
+            call.arguments["include_defaults"] = False
         original(*call.args, **call.kwargs)
 
     vars(with_task_folders)["includes_slender_tasks"] = True
     TaskManager.__init__ = with_task_folders
+
+
+def _command_names_only_ours(caller: FrameType) -> bool:
+    """Whether the caller is the `lm_eval` command, about to look up none but this package's tasks."""
+    if (caller.f_globals.get("__name__"), caller.f_code.co_name) != _COMMAND_LOOKUP:
+        return False
+    given = caller.f_locals["self"].tasks
+    names = (given if isinstance(given, str) else ",".join(given)).split(",")
+    return all(name.startswith("slender_") and not name.endswith(".yaml") and not Path(name).exists() for name in names)
