@@ -6,6 +6,7 @@ import json
 import pytest
 import tokenizers
 import torch
+from lm_eval.config.evaluate_config import EvaluatorConfig
 from lm_eval.tasks import TaskManager
 from small_models import Scripted, answers, evaluate, on, prompts, samples, texts, tiny_model, tokenizer
 
@@ -33,6 +34,12 @@ def with_template(template):
 def test_the_built_in_task_files_are_fresh():
     expected = {name: text for dataset in builtin_names() for name, text in task_files(find_dataset(dataset)).items()}
     assert {path.name: path.read_text() for path in BUILTIN_TASKS.iterdir()} == expected, "run `make tasks`"
+
+
+@pytest.mark.parametrize(("tasks", "indexed"), [([DEMO, "slender_demo_j*"], False), (f"{DEMO},hellaswag", True)])
+def test_the_command_indexes_lm_evals_own_tasks_only_where_it_may_need_them(tasks, indexed):
+    known = EvaluatorConfig(tasks=tasks).process_tasks().all_tasks
+    assert (DEMO in known, "hellaswag" in known) == (True, indexed)
 
 
 def test_registering_again_and_include_path_change_nothing(caplog):
