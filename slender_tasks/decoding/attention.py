@@ -199,7 +199,9 @@ def attend(
         scores = score(queries[:, run].flatten(1, 2), keys)
         if window:
             distances = step.positions[run, None] - torch.arange(scores.shape[-1], device=step.device)
-            scores.view(heads, -1, group, scores.shape[-1]).masked_fill_(distances[:, None] >= window, -torch.inf)
+            # A window may hide the whole prefix, and the softmax of nothing but minus infinity is NaN.
+            lowest = torch.finfo(scores.dtype).min
+            scores.view(heads, -1, group, scores.shape[-1]).masked_fill_(distances[:, None] >= window, lowest)
         shared, shared_log_sums = _weigh(scores, values)
         share = (shared_log_sums - log_sums[:, run].flatten(1, 2)).sigmoid_()
         output[:, run].flatten(1, 2).lerp_(shared, share.to(shared.dtype))
@@ -209,7 +211,7 @@ def attend(
 def _weigh(scores: torch.Tensor, values: torch.Tensor) -> tuple[torch.Tensor, torch.Tensor]:
     """The values weighted by the softmax of the scores, and the log-sum-exp of the scores.
 
-    Taking each row's peak off first only keeps `exp` in range, and doubles a CPU's work. So a CPU tries without.
+    A softmax takes each row's peak off first, which only keeps `exp` in range. A CPU is quicker without, so it tries.
     """
     if scores.is_cpu and scores.dtype != torch.float16:
         weights = scores.exp()
@@ -217,11 +219,8 @@ def _weigh(scores: torch.Tensor, values: torch.Tensor) -> tuple[torch.Tensor, to
         log_sums = sums.float().log()
         if log_sums.abs().max() < _SAFE_EXPONENT:
             return torch.bmm(weights, values).div_(sums), log_sums
-    peaks = scores.amax(-1, keepdim=True).clamp_(min=torch.finfo(scores.dtype).min)
-    weights = scores.sub_(peaks).exp_()
-    # A sum is below 1 only where a window hides every key.
-    sums = weights.sum(-1, keepdim=True).clamp_(min=1)
-    return torch.bmm(weights, values).div_(sums), sums.float().log() + peaks
+    weights = scores.softmax(-1)
+    return torch.bmm(weights, values), scores.amax(-1, keepdim=True) - weights.amax(-1, keepdim=True).float().log()
 
 
 AttentionInterface.register(NAME, attend)

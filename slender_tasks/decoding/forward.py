@@ -1,5 +1,6 @@
 """A transformers model, switched over to packed steps for the length of a run."""
 
+import os
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
@@ -9,11 +10,17 @@ import torch
 from slender_tasks.decoding import attention
 from slender_tasks.decoding.attention import Cache, Feed, Step
 
+# oneDNN and PyTorch each keep a kernel for the last 1,024 shapes, at 0.7 MB apiece. A step has about twenty shapes,
+# and few come again. Both read their setting on first use.
+_KERNELS_KEPT = {"ONEDNN_PRIMITIVE_CACHE_CAPACITY": "96", "LRU_CACHE_CAPACITY": "48"}
+
 
 class PackedModel:
     """`least_position` makes every step reach that far, for rotary scaling that goes by a pass's longest sequence."""
 
     def __init__(self, model: Any, least_position: int = 0) -> None:
+        for name, count in _KERNELS_KEPT.items():
+            os.environ.setdefault(name, count)
         self.model = model
         self.least_position = least_position
         self.config = config = model.config.get_text_config()

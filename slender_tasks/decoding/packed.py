@@ -21,6 +21,7 @@ logger = logging.getLogger(__name__)
 _CPU_STEP, _CPU_FREE_TOKENS = 512, 64
 _GPU_STEP, _GPU_FREE_TOKENS = 4096, 512
 _SMALLEST_STEP = 8
+_STEPS_BETWEEN_TRIMS = 48
 # More rows than fit in either make a CPU no faster. They count what rows hold, and what a typical answer will add.
 _CPU_CACHE_BYTES, _CPU_CACHE_SLOTS, _TYPICAL_GROWTH = 1536 << 20, 12_000, 32
 
@@ -74,7 +75,11 @@ class _Batch:
         self.enough_slots = _enough_slots(model)
 
     def run(self) -> Iterator[Reply]:
+        steps = 0
         while self.live or self.waiting:
+            # Steps of many sizes leave holes in the heap. Not every C library can hand those back.
+            if (steps := steps + 1) % _STEPS_BETWEEN_TRIMS == 0 and self.model.on_cpu and hasattr(psutil, "heap_trim"):
+                psutil.heap_trim()
             feeds = self._plan()
             logits = self.model.logits([feed for _, feed in feeds], self.cache)
             # `max` is several times faster than `argmax` on a CPU, and also takes the first of equals.
