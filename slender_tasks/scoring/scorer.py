@@ -12,6 +12,7 @@ from slender_tasks.corpora.datasets import Dataset
 from slender_tasks.corpora.readers.source import shown
 from slender_tasks.corpora.rows import Row, rows_digest
 from slender_tasks.corpora.schema import Schema
+from slender_tasks.digests import digest
 from slender_tasks.errors import SlenderError
 from slender_tasks.formats.answers import Answer
 from slender_tasks.formats.reading import read_answers
@@ -118,7 +119,9 @@ def _save(results: Iterable[Result], out: Path) -> list[str]:
     notes = []
     for result in results:
         system, signature = result.header.system, result.header.signature
-        folder = out / folder_name(system) / f"{folder_name(signature.dataset)}-{signature.digest}"
+        # Two names may differ only in what a folder's name cannot hold.
+        own = system if folder_name(system) == system else f"{folder_name(system)}-{digest(system)}"
+        folder = out / own / f"{folder_name(signature.dataset)}-{signature.digest}"
         if (folder / HEADER_FILE).exists() and Result.load(folder) != result:
             notes.append(f"Replaced another result in {folder}. To keep two systems, give each its own --name.")
         result.save(folder)

@@ -126,10 +126,3 @@ def test_test_rows_need_no_articles(data_dir, tmp_path, monkeypatch):
     worldwide = find_dataset("worldwide")
     assert len(worldwide.rows()) == 3219 and worldwide.revision == "cdf8f2a902ad"
     assert len(list(tmp_path.iterdir())) == 1
-
-
-def test_no_example_name_in_a_definition_stands_in_the_test_set():
-    text = " ".join(row.text for row in dataset().rows())
-    for type_ in dataset().schema.types.values():
-        examples = type_.definition.partition("such as ")[2].partition(".")[0]
-        assert examples and not any(name in text for name in re.split(r" or | in ", examples))

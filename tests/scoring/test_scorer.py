@@ -130,9 +130,13 @@ def test_other_labels_change_the_signature():
 
 
 def test_one_folder_gathers_several_systems_and_tells_of_a_replacement(tmp_path):
-    for name in "a", "../a":
+    for name in "a", "../a", "/a":
         score(GOLD, GOLD, name=name, out=tmp_path)
-    assert sorted(Result.load(path.parent).header.system for path in tmp_path.rglob("result.json")) == ["../a", "a"]
+    assert sorted(Result.load(path.parent).header.system for path in tmp_path.rglob("result.json")) == [
+        "../a",
+        "/a",
+        "a",
+    ]
     assert "Replaced" not in str(score(GOLD, GOLD, name="a", out=tmp_path)["notes"])
     assert "Replaced" in score(GOLD, [[], []], name="a", out=tmp_path)["notes"][-1]
 
