@@ -42,7 +42,7 @@ if "float32" not in sys.argv:
     rows = sampled_rows(DATASET, 64)
     systems = {"slender": ("slender", 1), "hf at batch 2": ("hf", 2), "hf at batch 8": ("hf", 8)}
     runs = {
-        name: answer(load(SMALL, kind, batch_size=size), DATASET, rows, cap=CAP)
+        name: answer(load(SMALL, kind, dtype="bfloat16", batch_size=size), DATASET, rows, cap=CAP)
         for name, (kind, size) in systems.items()
     }
     for a, b in combinations(runs, 2):

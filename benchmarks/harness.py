@@ -28,7 +28,7 @@ class Model(LM):
 class Gold(Other):
     seconds = 0.0
 
-    def answer(self, requests):
+    def answer(self, requests, on_progress):
         self.encode_within_context(requests)
         start = time.perf_counter()
         rows = (request.origin.conversation.row for request in requests)

@@ -1,4 +1,4 @@
-"""The peak memory of a whole `slender run` with SmolLM2-360M (0.72 GB of weights), on 320 rows and on all 3,219.
+"""The peak memory of a whole `slender run` with SmolLM2-360M, on 320 rows and on all 3,219.
 
 It is grounded, which takes half the time of free decoding.
 Usage: python benchmarks/memory.py

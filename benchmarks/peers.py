@@ -1,104 +1,114 @@
-"""`--model slender` beside its peers and the hardware's limit: SmolLM2-360M, bfloat16, 3-shot, the same prompts.
+"""`--model slender` beside llama.cpp's server, vLLM and the hardware's limit: SLENDER, free, 3-shot, the same prompts.
 
-Usage: python benchmarks/peers.py [LLAMA_SERVER MODEL.gguf]    (a server built for this processor, and bfloat16 weights)
+Each peer has the setting that was fastest on dev rows. docs/speed.md says how to build them.
+Usage: python benchmarks/peers.py MODEL [--rows N] [--llama SERVER --gguf FILE ...] [--vllm PYTHON] [--hf-rows N]
 """
 
-import subprocess
-import sys
+import argparse
+import multiprocessing
 import time
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
 
-import requests as http
+import servers
 import torch
-import transformers
-from workload import MEDIUM, answer, load, plain_hf_rate, sampled_rows, shared_length
+from workload import answer, load, plain_hf_rate, requests_for, sampled_rows
 
+from slender_tasks.decoding import weights
+from slender_tasks.decoding.precision import fastest_dtype
 from slender_tasks.harness.backends.choice import backend_of
 
-DATASET, ROWS, PORT = "worldwide_latam", 192, 8931
+DATASET = "worldwide_latam"
+LLAMA_SLOTS = 16
+LLAMA_OPTIONS = "-fa off --spec-type ngram-simple --spec-ngram-simple-size-n 4 --spec-ngram-simple-size-m 8"
+VLLM_OPTIONS = "--enforce-eager"
 
 
-def limit_rate(lm, timed, prompts):
-    """The weights' arithmetic for each needed token, at the best matrix rate that this machine shows."""
-    weights = torch.ops.mkldnn._reorder_linear_weight(torch.randn(2560, 960, dtype=torch.bfloat16), 256)
-    inputs, times = torch.randn(512, 960, dtype=torch.bfloat16), []
-    for _ in range(200):
-        start = time.perf_counter()
-        torch.ops.mkldnn._linear_pointwise(inputs, weights, None, "none", [], "")
-        times.append(time.perf_counter() - start)
-    best = 2 * 512 * 960 * 2560 / min(times)
-    head, body = lm.model.lm_head.weight.numel(), sum(weight.numel() for weight in lm.model.model.layers.parameters())
-    needed = sum(map(len, prompts)) - (len(prompts) - 1) * shared_length(prompts) + timed.tokens
-    print(f"best matrix rate {best / 1e9:.0f} GFLOP/s; {needed:,} needed tokens; prefix {shared_length(prompts)}")
-    return len(prompts) * best / (2 * (body * needed + head * timed.tokens))
+def prompts_and_caps(model, rows):
+    lm = load(model, "slender")
+    requests = requests_for(lm, DATASET, sampled_rows(DATASET, rows))
+    return backend_of(lm).encode([request.prompt for request in requests]), [request.cap for request in requests]
 
 
-def generate_batch_rate(prompts, caps):
-    """It takes one cap for a call, so it is given each row's own through its manager."""
-    model = transformers.AutoModelForCausalLM.from_pretrained(MEDIUM, dtype="bfloat16", attn_implementation="sdpa")
-    config = transformers.GenerationConfig(
-        do_sample=False, eos_token_id=model.config.eos_token_id, max_new_tokens=max(caps)
-    )
-    paging = transformers.ContinuousBatchingConfig(block_size=32, num_blocks=1024, max_batch_tokens=1024)
-    start = time.perf_counter()
-    with model.continuous_batching_context_manager(
-        generation_config=config, continuous_batching_config=paging
-    ) as manager:
-        for prompt, cap in zip(prompts, caps, strict=True):
-            manager.add_request(prompt, max_new_tokens=cap)
-        for _ in prompts:
-            assert manager.get_result(timeout=3600).error is None
-        return len(prompts) / (time.perf_counter() - start)
+def slender(model, rows, dtype):
+    """Seconds, tokens generated, and the weights in the layers and in the output."""
+    lm = load(model, "slender", dtype=dtype)
+    timed = answer(lm, DATASET, sampled_rows(DATASET, rows))
+    assert backend_of(lm).packed_replies > rows
+    head = lm.model.get_output_embeddings()
+    linears = (layer for layer in lm.model.modules() if isinstance(layer, torch.nn.Linear) and layer is not head)
+    return timed.seconds, timed.tokens, sum(layer.weight.shape.numel() for layer in linears), head.weight.shape.numel()
 
 
-def server_rate(server, gguf, slots, prompts, caps):
-    def ask(prompt, cap):
-        body = {"prompt": prompt, "n_predict": cap, "temperature": 0, "top_k": 1, "cache_prompt": True}
-        http.post(f"http://127.0.0.1:{PORT}/completion", json=body).raise_for_status()
+def hf(model, rows):
+    lm = load(model, "hf")
+    return plain_hf_rate(lm, requests_for(lm, DATASET, sampled_rows(DATASET, rows)))
 
-    context = slots * max(len(prompt) + cap for prompt, cap in zip(prompts, caps, strict=True))
-    options = f"--port {PORT} --parallel {slots} --ctx-size {context} --threads {torch.get_num_threads()}"
-    command = [server, "--model", gguf, *options.split()]
-    with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process, ThreadPoolExecutor(slots) as pool:
-        try:
-            for _ in range(600):
-                with suppress(http.RequestException):
-                    ask([1], 1)
-                    break
-                time.sleep(0.1)
-            # Every slot holds the prefix before the clock starts.
-            list(pool.map(ask, [prompts[0][: shared_length(prompts)]] * slots, [1] * slots))
+
+def best_matrix_rate(dtype):
+    """Operations a second, of PyTorch or of this package, whichever is faster."""
+    weight, inputs, times = torch.randn(8192, 2048), torch.randn(512, 2048), []
+    if dtype == "bfloat16":
+        packed = torch.ops.mkldnn._reorder_linear_weight(weight.bfloat16(), 256)
+        ways = [lambda x: torch.ops.mkldnn._linear_pointwise(x.bfloat16(), packed, None, "none", [], "")]
+    elif dtype == "int8":
+        ways = [weights.Int8(weight).times]
+    else:
+        ways = [weights.Narrow(weight.bfloat16()).times, lambda x: x @ weight.T]
+    for way in ways:
+        for _ in range(100):
             start = time.perf_counter()
-            list(pool.map(ask, prompts, caps))
-            return len(prompts) / (time.perf_counter() - start)
-        finally:
-            process.terminate()
+            way(inputs)
+            times.append(time.perf_counter() - start)
+    return 2 * len(inputs) * weight.numel() / min(times)
+
+
+def apart(function, *arguments):
+    """In a process of its own, so that no system holds memory or threads while another is timed."""
+    with ProcessPoolExecutor(1, mp_context=multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(function, *arguments).result()
 
 
 def main():
-    lm = load(MEDIUM, "slender")
-    ours = answer(lm, DATASET, sampled_rows(DATASET, ROWS))
-    prompts = backend_of(lm).encode([request.prompt for request in ours.requests])
-    print(f"slender: {ours.rate:.2f} rows/s on {ROWS} rows, {ours.tokens / ROWS:.0f} tokens an answer")
-    print(f"share of the limit: {ours.rate / limit_rate(lm, ours, prompts):.0%}", flush=True)
+    parser = argparse.ArgumentParser()
+    parser.add_argument("model")
+    parser.add_argument("--rows", type=int, default=192)
+    parser.add_argument("--llama", help="llama-server, built for this processor")
+    parser.add_argument("--gguf", action="append", default=[])
+    parser.add_argument("--vllm", help="the Python of an environment with a CPU build of vLLM")
+    parser.add_argument("--hf-rows", type=int, default=0)
+    given = parser.parse_args()
+    prompts, caps = apart(prompts_and_caps, given.model, given.rows)
+    prefix, default, rates = servers.shared_length(prompts), str(fastest_dtype()).removeprefix("torch."), []
+    read = sum(map(len, prompts)) - (given.rows - 1) * prefix
+    print(f"{given.model}, {given.rows} rows: a prefix of {prefix} tokens, and {read:,} to read in all", flush=True)
 
-    def beside(name, count, measure):
-        chosen = sorted(ours.typical(count), key=lambda index: -len(prompts[index]))
-        rate = measure(chosen)
-        print(f"{name}: {rate:.3f} rows/s on {count} rows; slender is {ours.rate / rate:.1f} times that", flush=True)
+    def show(name, seconds, tokens, more=""):
+        rate = given.rows / seconds
+        print(f"{name}: {rate:.3f} rows/s, {tokens / given.rows:.1f} tokens an answer{more}", flush=True)
+        return rate
 
-    def given(chosen):
-        return [prompts[index] for index in chosen], [ours.requests[index].cap for index in chosen]
-
-    for size, count in [(1, 6), (4, 16), (16, 16)]:
-        hf = load(MEDIUM, "hf", batch_size=size)
-        beside(f"hf, batch {size}", count, lambda chosen, hf=hf: plain_hf_rate(hf, [ours.requests[i] for i in chosen]))
-    for slots in (8, 16) if sys.argv[1:] else ():
-        beside(
-            f"llama-server, {slots} slots", 48, lambda chosen, n=slots: server_rate(*sys.argv[1:], n, *given(chosen))
+    for gguf in given.gguf:
+        timing = servers.llama_cpp(given.llama, gguf, LLAMA_SLOTS, LLAMA_OPTIONS, prompts, caps)
+        rates.append(show(f"llama.cpp, {Path(gguf).name}", *timing))
+    if given.vllm:
+        rates.append(
+            show(f"vLLM, {default}", *servers.vllm(given.vllm, given.model, default, VLLM_OPTIONS, prompts, caps))
         )
-    beside("generate_batch", 16, lambda chosen: generate_batch_rate(*given(chosen)))
+    if given.hf_rows:
+        print(f"hf, {default}, {given.hf_rows} rows: {apart(hf, given.model, given.hf_rows):.3f} rows/s", flush=True)
+    for dtype in (default, "int8"):
+        seconds, tokens, body, head = apart(slender, given.model, given.rows, dtype)
+        best = apart(best_matrix_rate, dtype)
+        limit = 2 * (body * (read + tokens) + head * tokens) / best
+        lead = f"; {given.rows / seconds / max(rates):.2f} times the fastest peer" if rates else ""
+        show(
+            f"slender, {dtype}",
+            seconds,
+            tokens,
+            f"{lead}; {limit / seconds:.0%} of the limit at {best / 1e9:.0f} GOP/s",
+        )
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -1,9 +1,11 @@
-"""Every format and constraint, and Wojood's long prefix, on `slender` against a few rows of `hf` as it comes.
+"""Every format and constraint, and Wojood's long prefix, on `slender`.
 
-Usage: python benchmarks/variants.py
+Usage: python benchmarks/variants.py [ROWS [DTYPE]]
 """
 
-from workload import MEDIUM, SMALL, answer, load, plain_hf_rate, sampled_rows
+import sys
+
+from workload import MEDIUM, SMALL, answer, load, sampled_rows
 
 from slender_tasks.prompting.protocol import CONSTRAINTS
 
@@ -13,14 +15,13 @@ VARIANTS = [
     *((MEDIUM, "worldwide_latam", "csv", constraint, 3) for constraint in ("free", "constrained")),
     (SMALL, "wojood_sample", "csv", "free", 27),
 ]
-ROWS, HF_ROWS = 192, 3
 
-for model, dataset, *setting in VARIANTS:
-    ours = answer(load(model, "slender"), dataset, sampled_rows(dataset, ROWS), *setting)
-    hf, few = load(model, "hf"), ours.typical(HF_ROWS)
-    if setting[1] == "free":
-        rate = plain_hf_rate(hf, [ours.requests[index] for index in few])
-    else:
-        rate = answer(hf, dataset, [ours.rows[index] for index in few], *setting).rate
-    speeds = f"slender {ours.rate:.2f} rows/s, hf {rate:.3f}, {ours.rate / rate:.1f} times"
-    print(dataset, *setting, f"shots: {ours.tokens / ROWS:.0f} tokens an answer, {speeds}", flush=True)
+
+def main(rows="192", dtype=None):
+    for model, dataset, *setting in VARIANTS:
+        ours = answer(load(model, "slender", dtype=dtype), dataset, sampled_rows(dataset, int(rows)), *setting)
+        figures = f"{ours.tokens / len(ours.rows):.0f} tokens an answer, {ours.rate:.2f} rows/s"
+        print(dataset, *setting, f"shots: {figures}", flush=True)
+
+
+main(*sys.argv[1:])

@@ -7,7 +7,6 @@ from lm_eval.api.instance import Instance
 
 from slender_tasks.corpora.datasets import find_dataset
 from slender_tasks.formats.answers import Answer
-from slender_tasks.harness.backends.base import Request
 from slender_tasks.harness.backends.choice import backend_of
 from slender_tasks.harness.loading import Model
 from slender_tasks.harness.plans import sample
@@ -24,15 +23,14 @@ def load(model, backend, **arguments):
     return lm
 
 
-def sampled_rows(dataset, count):
-    rows = find_dataset(dataset).rows()
+def sampled_rows(dataset, count, split="test"):
+    rows = find_dataset(dataset).rows(split)
     return [rows[index] for index in sample([len(rows)], count)[0]]
 
 
 @dataclass
 class Timed:
     rows: list
-    requests: list[Request]
     answers: list[Answer]
     seconds: float
 
@@ -44,25 +42,24 @@ class Timed:
     def tokens(self):
         return sum(answer.tokens for answer in self.answers)
 
-    def typical(self, count):
-        """Indices of a few rows for a slow peer. A peer's time follows its answers' length, which varies a
-        hundredfold, so they are drawn across the lengths, and have the mean length of the whole as nearly as can be.
-        """
-        ranked = sorted(range(len(self.rows)), key=lambda index: self.answers[index].tokens)
-        stride, wanted = len(ranked) // count, count * self.tokens / len(ranked)
-        draws = [ranked[offset::stride][:count] for offset in range(stride)]
-        return min(draws, key=lambda draw: abs(sum(self.answers[index].tokens for index in draw) - wanted))
+
+def setup_for(lm, dataset, format="slender", constraint="free", shots=3, cap=None, **options):
+    settings = {"shots": shots, "generation": {"max_gen_toks": cap} if cap else {}}
+    return Setup(backend_of(lm), find_dataset(dataset), format, constraint, Options(**options), **settings)
 
 
-def answer(lm, dataset, rows, format="slender", constraint="free", shots=3, cap=None, **options):
+def requests_for(lm, dataset, rows):
+    setup = setup_for(lm, dataset)
+    return [setup.requests(row)[0] for row in rows]
+
+
+def answer(lm, dataset, rows, *settings, **options):
     """Everything from the rows to their checked answers, as a task does it."""
     start = time.perf_counter()
-    settings = {"shots": shots, "generation": {"max_gen_toks": cap} if cap else {}}
-    setup = Setup(backend_of(lm), find_dataset(dataset), format, constraint, Options(**options), **settings)
+    setup = setup_for(lm, dataset, *settings, **options)
     talks = [Conversation(setup, row, setup.requests(row)) for row in rows]
-    requests = [talk.requests[0] for talk in talks]
     list(converse(setup.backend, talks))
-    return Timed(rows, requests, [talk.answers[0] for talk in talks], time.perf_counter() - start)
+    return Timed(rows, [talk.answers[0] for talk in talks], time.perf_counter() - start)
 
 
 def plain_hf_rate(lm, requests):
@@ -71,7 +68,3 @@ def plain_hf_rate(lm, requests):
     start = time.perf_counter()
     lm.generate_until([Instance("generate_until", {}, pair, 0) for pair in arguments], disable_tqdm=True)
     return len(requests) / (time.perf_counter() - start)
-
-
-def shared_length(prompts):
-    return next(place for place, tokens in enumerate(zip(*prompts, strict=False)) if len(set(tokens)) > 1)

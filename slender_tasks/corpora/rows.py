@@ -38,7 +38,8 @@ class Row(NamedTuple):
     def token_spans(self) -> list[Span]:
         """The source's tokens or, without them, runs of letters, digits and marks, and single other characters."""
         if self.tokens is None:
-            return [match.span() for match in _TOKEN.finditer(self.text)]
+            # `regex` would give up Python's lock at each match, and beside other threads wait long to get it back.
+            return [match.span() for match in _TOKEN.finditer(self.text, concurrent=False)]
         spans, end = [], 0
         for token in self.tokens:
             start = self.text.index(token, end)

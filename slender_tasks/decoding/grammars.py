@@ -9,7 +9,7 @@ from llguidance import LLMatcher, LLParserLimits, LLTokenizer, TokenizerWrapper
 
 from slender_tasks.errors import SlenderError
 
-_PIECE = re.compile(r'"(?:[^"\\]|\\.)*"|\[(?:[^\]\\]|\\.)*\]|[a-z][a-z0-9-]*|::=')
+_QUOTED = re.compile(r'("[^"\\]*(?:\\.[^"\\]*)*"|\[[^\]\\]*(?:\\.[^\]\\]*)*\])')
 # A grammar grows with its row, and the defaults are set for a server that takes grammars from strangers.
 _LIMITS = LLParserLimits(
     initial_lexer_fuel=10**9,
@@ -38,8 +38,11 @@ def raise_on_error(state: LLMatcher) -> None:
 
 def accepts(gbnf: str, text: str, *, whole: bool = True) -> bool:
     """Whether the text follows the grammar: to its end, or else as far as the text goes."""
-    state = _byte_matcher(gbnf).deep_copy()
-    return state.consume_tokens(list(text.encode())) and (state.is_accepting() or not whole)
+    return runs_through(_byte_matcher(gbnf).deep_copy(), list(text.encode()), whole=whole)
+
+
+def runs_through(state: LLMatcher, tokens: list[int], *, whole: bool) -> bool:
+    return state.consume_tokens(tokens) and (state.is_accepting() or not whole)
 
 
 def _as_lark(gbnf: str) -> str:
@@ -47,18 +50,12 @@ def _as_lark(gbnf: str) -> str:
 
     llguidance's own converter gives the same language, but walks the text in Python, one character at a time.
     """
-
-    def translate(piece: re.Match[str]) -> str:
-        text = piece[0]
-        if text[0] == '"':
-            return text
-        if text[0] == "[":
-            return "/" + text.replace("/", r"\/") + "/"
-        return ":" if text == "::=" else text.upper().replace("-", "_")
-
+    parts = _QUOTED.split(gbnf)
+    parts[::2] = "\0".join(parts[::2]).upper().replace("-", "_").replace("::=", ":").split("\0")
+    parts[1::2] = [part if part[0] == '"' else "/" + part.replace("/", r"\/") + "/" for part in parts[1::2]]
     # llguidance tokenises forced text itself, which goes wrong where the tokenizer normalises Unicode, as Qwen's does.
     options = json.dumps({"no_forcing": not unicodedata.is_normalized("NFKC", gbnf)})
-    lark = f"%llguidance {options}\nstart: ROOT\n{_PIECE.sub(translate, gbnf)}"
+    lark = f"%llguidance {options}\nstart: ROOT\n{''.join(parts)}"
     return json.dumps({"grammars": [{"lark_grammar": lark}]})
 
 

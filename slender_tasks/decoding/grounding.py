@@ -9,22 +9,30 @@ _LEAST_CHANCE = 0.05
 
 @dataclass(eq=False)
 class Grounding:
-    """Follows one reply. `items` splits its text so far, and `nothing` is the text that says there are none."""
+    """Follows one reply. `items` splits its text so far, and `nothing` is the text that says there are none.
+
+    Only a token that holds the `separator` can begin an item. A format without one has no list to end.
+    """
 
     items: Callable[[str], Sequence[object]]
+    separator: str
     nothing: str
 
     _begun: int = field(default=1, init=False)
     _chance: float = field(default=1.0, init=False)
 
-    def ends_before(self, text: str, chance: float) -> bool:
-        """Whether to stop short of this text's last token. Its `chance` is 0 where the model wanted another.
+    @property
+    def ends_at_refusal(self) -> bool:
+        """In the first item a refused token is replaced, and in a later one it ends the list."""
+        return self._begun > 1
+
+    def ends_before(self, piece: str, text: Callable[[], str], chance: float) -> bool:
+        """Whether to stop short of a token, whose `piece` would complete this `text`.
 
         The list ends at an item that it already has, or at a later item that the model finds unlikely.
         """
-        items = self.items(text)
-        if len(items) > self._begun:
-            refused, self._begun, self._chance = self._begun > 1 and not chance, len(items), 1.0
-            return refused or items[-2] in items[:-2]
+        if self.separator in piece and len(items := self.items(text())) > self._begun:
+            self._begun, self._chance = len(items), 1.0
+            return items[-2] in items[:-2]
         self._chance *= chance
-        return len(items) > 1 and self._chance < _LEAST_CHANCE
+        return self._begun > 1 and self._chance < _LEAST_CHANCE

@@ -4,24 +4,28 @@ import logging
 import math
 from collections import deque
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from itertools import accumulate
 
-import psutil
 import torch
 
-from slender_tasks.decoding.attention import Feed
+from slender_tasks.decoding import memory
+from slender_tasks.decoding.choosing import Scores, Turn, advance
 from slender_tasks.decoding.drafts import Drafter, Experience
 from slender_tasks.decoding.forward import PackedModel
 from slender_tasks.decoding.prefixes import Prefix, share
+from slender_tasks.decoding.progress import Forecast, OnProgress, ignore_progress, part_of
 from slender_tasks.decoding.replies import Reply
+from slender_tasks.decoding.steps import Feed
 
 logger = logging.getLogger(__name__)
 
-# Tokens in a step, and how many a step can carry before they add to its time.
-_CPU_STEP, _CPU_FREE_TOKENS = 512, 64
-_GPU_STEP, _GPU_FREE_TOKENS = 4096, 512
+# How many tokens a step can carry before they add to its time.
+_CPU_FREE_TOKENS, _GPU_FREE_TOKENS = 64, 512
 _SMALLEST_STEP = 8
 _STEPS_BETWEEN_TRIMS = 48
+_GUIDES_AHEAD, _COMPILERS = 96, ThreadPoolExecutor(4)
 # More rows than fit in either make a CPU no faster. They count what rows hold, and what a typical answer will add.
 _CPU_CACHE_BYTES, _CPU_CACHE_SLOTS, _TYPICAL_GROWTH = 1536 << 20, 12_000, 32
 
@@ -42,15 +46,20 @@ class _Row:
         return self.prefix.chain if self.prefix else []
 
 
-def generate(model: PackedModel, replies: Sequence[Reply]) -> Iterator[Reply]:
-    """Fill the replies, and yield each as it ends. Running out of memory halves the batch and carries on."""
-    step_tokens, slots = _CPU_STEP if model.on_cpu else _GPU_STEP, _affordable_slots(model)
+def generate(
+    model: PackedModel, replies: Sequence[Reply], on_progress: OnProgress = ignore_progress
+) -> Iterator[Reply]:
+    """Fill the replies, and yield each as it ends. `on_progress` hears what share of the work is done.
+
+    Running out of memory halves the batch and carries on.
+    """
+    step_tokens, slots = model.step_tokens, _affordable_slots(model)
     experience = Experience()
     while unfinished := [reply for reply in replies if not reply.done]:
         try:
-            yield from _Batch(model, unfinished, experience, step_tokens, slots).run()
+            yield from _Batch(model, unfinished, experience, step_tokens, slots, on_progress).run()
         except (MemoryError, RuntimeError) as error:
-            if not _is_out_of_memory(error) or step_tokens <= _SMALLEST_STEP:
+            if not memory.ran_out(error) or step_tokens <= _SMALLEST_STEP:
                 raise
             step_tokens, slots = step_tokens // 2, slots // 2
             logger.warning("Out of memory; carrying on with steps of %d tokens.", step_tokens)
@@ -58,7 +67,13 @@ def generate(model: PackedModel, replies: Sequence[Reply]) -> Iterator[Reply]:
 
 class _Batch:
     def __init__(
-        self, model: PackedModel, replies: Sequence[Reply], experience: Experience, step_tokens: int, slots: int
+        self,
+        model: PackedModel,
+        replies: Sequence[Reply],
+        experience: Experience,
+        step_tokens: int,
+        slots: int,
+        on_progress: OnProgress,
     ) -> None:
         self.model = model
         self.experience = experience
@@ -73,22 +88,17 @@ class _Batch:
         self.unreserved = min(max(slots, *needs), sum(needs))
         self.cache = model.new_cache(self.unreserved)
         self.enough_slots = _enough_slots(model)
+        self.on_progress = on_progress
+        prefixes = {link for _, prefix in self.waiting if prefix for link in prefix.chain}
+        own = sum(len(reply.prompt) - (prefix.end if prefix else 0) for reply, prefix in self.waiting)
+        self.forecast = Forecast(replies, own + sum(len(prefix.tokens) for prefix in prefixes))
 
     def run(self) -> Iterator[Reply]:
         steps = 0
         while self.live or self.waiting:
-            # Steps of many sizes leave holes in the heap. Not every C library can hand those back.
-            if (steps := steps + 1) % _STEPS_BETWEEN_TRIMS == 0 and self.model.on_cpu and hasattr(psutil, "heap_trim"):
-                psutil.heap_trim()
-            feeds = self._plan()
-            logits = self.model.logits([feed for _, feed in feeds], self.cache)
-            # `max` is several times faster than `argmax` on a CPU, and also takes the first of equals.
-            best = logits.max(-1).indices.tolist()
-            first = 0
-            for row, feed in feeds:
-                self._accept(row, feed, best[first : first + feed.wanted], logits[first : first + feed.wanted])
-                first += feed.wanted
-            del logits
+            if (steps := steps + 1) % _STEPS_BETWEEN_TRIMS == 0 and self.model.on_cpu:
+                memory.trim_heap()
+            self._take_step(self._plan())
             for row in [row for row in self.live if row.reply.done]:
                 self._retire(row)
                 yield row.reply
@@ -113,43 +123,61 @@ class _Batch:
 
     def _admit(self) -> bool:
         """Start the next row, if the cache can hold its prefix and its longest reply."""
-        if not self.waiting:
+        if not self.waiting or (self.enough_slots < math.inf and self._held() > self.enough_slots):
             return False
         reply, prefix = self.waiting[0]
         prompt = list(reply.prompt[prefix.end if prefix else 0 :])
         row = _Row(reply, prefix, prompt + reply.tokens, Drafter(reply, self.experience), len(prompt) + reply.cap)
         unread = [link for link in row.chain if not link.slots]
         need = row.reserved + sum(len(link.tokens) for link in unread)
-        held = sum(len(other.slots) + _TYPICAL_GROWTH for other in self.live)
-        if held > self.enough_slots or need > self.unreserved:
+        if need > self.unreserved:
             return False
         self.unreserved -= need
         for link in unread:
             self._read(link)
         self.waiting.popleft()
         self.live.append(row)
+        # A grammar compiles outside Python's lock, so other threads do that while this one waits for the device.
+        if not self.model.on_cpu and len(self.waiting) > _GUIDES_AHEAD:
+            self.waiting[_GUIDES_AHEAD][0].prepare_guide(_COMPILERS)
         return True
+
+    def _held(self) -> int:
+        return sum(len(row.slots) + _TYPICAL_GROWTH for row in self.live)
 
     def _read(self, prefix: Prefix) -> None:
         for start in range(0, len(prefix.tokens), self.step_tokens):
             tokens = prefix.tokens[start : start + self.step_tokens]
             prefix.slots += self.cache.take(len(tokens))
-            self.model.logits([Feed(prefix.parent, tokens, prefix.slots, 1)], self.cache)
+            self._logits([Feed(prefix.parent, tokens, prefix.slots, 1)], reading=len(tokens))
 
-    def _accept(self, row: _Row, feed: Feed, best: list[int], logits: torch.Tensor) -> None:
-        """Take the model's tokens for as long as the draft agrees with them, and one more."""
-        draft = feed.tokens[len(feed.tokens) - feed.wanted + 1 :]
-        for place, favourite in enumerate(best):
-            token = row.reply.choose(favourite, logits[place]) if row.reply.make_guide else favourite
-            row.reply.append(token)
-            row.drafter.learn(token)
-            row.tokens.append(token)
-            if row.reply.done or place == len(draft) or draft[place] != token:
-                self.cache.give_back(row.slots, keep=len(row.tokens) - 1)
-                return
+    def _take_step(self, feeds: list[tuple[_Row, Feed]]) -> None:
+        reading = sum(len(feed.tokens) - max(0, feed.wanted - 1) for row, feed in feeds if not row.reply.tokens)
+        logits = self._logits([feed for _, feed in feeds], reading)
+        answering = [(row, feed) for row, feed in feeds if feed.wanted]
+        places = accumulate((feed.wanted for _, feed in answering), initial=0)
+        turns = [
+            Turn(row.reply, place, feed.tokens[len(feed.tokens) - feed.wanted + 1 :])
+            for (row, feed), place in zip(answering, places, strict=False)
+        ]
+        before = [len(turn.reply.tokens) for turn in turns]
+        advance(turns, Scores(logits))
+        for (row, _), count in zip(answering, before, strict=True):
+            row.drafter.learn(new := row.reply.tokens[count:])
+            row.tokens += new
+            self.cache.give_back(row.slots, keep=len(row.tokens) - 1)
+
+    def _logits(self, feeds: list[Feed], reading: int) -> torch.Tensor:
+        """One step of a large model on a CPU takes many seconds, so progress is told layer by layer."""
+        forecast, fed = self.forecast, sum(len(feed.tokens) for feed in feeds)
+        done, total = forecast.done, forecast.total([row.reply for row in self.live])
+        logits = self.model.logits(feeds, self.cache, part_of(self.on_progress, done / total, fed / total))
+        forecast.count(fed, reading)
+        return logits
 
     def _retire(self, row: _Row) -> None:
         self.live.remove(row)
+        self.forecast.end(row.reply)
         self.cache.give_back(row.slots)
         self.unreserved += row.reserved
         for link in row.chain:
@@ -164,12 +192,6 @@ def _enough_slots(model: PackedModel) -> float:
 
 
 def _affordable_slots(model: PackedModel) -> int:
-    if model.on_cpu:
-        # Each row reserves room for its cap, and few rows reach it. Untouched room takes no memory.
-        return min(psutil.virtual_memory().available // 2, 4 * _CPU_CACHE_BYTES) // model.bytes_per_slot
-    torch.cuda.empty_cache()
-    return int(0.6 * torch.cuda.mem_get_info(model.like.device)[0]) // model.bytes_per_slot
-
-
-def _is_out_of_memory(error: BaseException) -> bool:
-    return isinstance(error, MemoryError | torch.OutOfMemoryError) or "can't allocate memory" in str(error)
+    free = memory.free_bytes(model.device)
+    # Each row reserves room for its cap, and few rows reach it. On a CPU, untouched room takes no memory.
+    return int(min(free / 2, 4 * _CPU_CACHE_BYTES) if model.on_cpu else 0.6 * free) // model.bytes_per_slot

@@ -21,6 +21,10 @@ class Prefix:
         self.chain: list[Prefix] = [*(self.parent.chain if self.parent else ()), self]
         self.end = sum(len(link.tokens) for link in self.chain)
 
+    @property
+    def all_slots(self) -> list[int]:
+        return [slot for link in self.chain for slot in link.slots]
+
 
 def share(prompts: Sequence[Sequence[int]]) -> Iterator[tuple[Prefix | None, list[int]]]:
     """Each prefix with the prompts whose longest it is, depth first. Every prompt keeps a token of its own."""

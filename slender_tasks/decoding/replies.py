@@ -1,10 +1,12 @@
 """One reply as it is generated: which token comes next, and when it ends. Every local backend decides by this."""
 
 from collections.abc import Callable, Sequence
+from concurrent.futures import Executor
 from dataclasses import dataclass, field
+from functools import cache, cached_property
 from typing import Any
 
-import torch
+import numpy as np
 
 from slender_tasks.decoding.grounding import Grounding
 from slender_tasks.decoding.guides import Guide
@@ -16,6 +18,16 @@ class Vocabulary:
 
     tokenizer: Any
     end_tokens: Sequence[int]
+
+    @cached_property
+    def size(self) -> int:
+        """A model may have more logits than this."""
+        return len(self.tokenizer)
+
+    @cached_property
+    def piece(self) -> Callable[[int], str]:
+        """One token's text, special or not."""
+        return cache(lambda token: self.decode([token], specials=True))
 
     def decode(self, tokens: Sequence[int], *, specials: bool = False) -> str:
         return self.tokenizer.decode(tokens, skip_special_tokens=not specials, clean_up_tokenization_spaces=False)
@@ -55,42 +67,64 @@ class Reply:
 
     @property
     def guide(self) -> Guide | None:
-        """Made on first use and dropped at the end, so that only live replies hold a compiled grammar."""
+        """Made on first use, so that only live replies hold a compiled grammar."""
         if self.make_guide is None or self.thinking:
             return None
         self._guide = self._guide or self.make_guide()
         return self._guide
 
-    def choose(self, best: int, logits: torch.Tensor) -> int:
-        """The model's own best token where the grammar allows it, which needs no mask, and else the best allowed."""
+    def prepare_guide(self, executor: Executor) -> None:
+        if self.make_guide:
+            self.make_guide = executor.submit(self.make_guide).result
+
+    def release_guide(self) -> Guide | None:
+        guide, self._guide, self.make_guide = self._guide, None, None
+        return guide
+
+    @property
+    def needs_chances(self) -> bool:
+        return bool(self.grounding and self.grounding.separator)
+
+    def offer(self, token: int, chance: float) -> bool:
+        """Take the model's best token, or end. False where the grammar refuses it, and another must be found."""
         guide = self.guide
-        if guide is None or self._opens_reasoning(best):
-            return best
-        is_allowed = best < len(self.vocabulary.tokenizer) and guide.allowed_count([best])
-        token = best if is_allowed else self._best_allowed(guide, logits)
-        if self.grounding:
-            text = self.vocabulary.decode([*self.tokens[self._answer_start :], token])
-            if self.grounding.ends_before(text, float(logits.float().softmax(0)[best]) if is_allowed else 0.0):
-                self.stopped = True
-                return self.vocabulary.end_tokens[0]
-        return token
+        if guide is None or self._opens_reasoning(token):
+            self.append(token)
+        elif token < self.vocabulary.size and guide.take(token):
+            self._append_or_stop(token, chance)
+        elif self.grounding and self.grounding.ends_at_refusal:
+            self._stop()
+        else:
+            return False
+        return True
+
+    def allowed(self) -> np.ndarray:
+        assert self.guide
+        return self.guide.allowed()
+
+    def steer(self, ranking: Sequence[int]) -> None:
+        """Take the best of the allowed tokens."""
+        token = ranking[0]
+        if self.grounding and not self.answer().strip():
+            # A model that wanted to write something else did not mean "nothing", however likely that is next to it.
+            nothing, decode = self.grounding.nothing, self.vocabulary.decode
+            token = next((other for other in ranking if not nothing.startswith(decode([other]).strip())), token)
+        assert self.guide
+        self.guide.take(token)
+        self._append_or_stop(token, 0.0)
 
     def append(self, token: int) -> None:
         if token in self.vocabulary.end_tokens:
             self.done = True
         elif self._opens_reasoning(token):
             self.thinking = True
-        elif guide := self.guide:
-            guide.advance(token)
         self.tokens.append(token)
         if self.thinking and self.reasoning and self._ends_with(self.reasoning.closes):
             self.thinking, self._answer_start = False, len(self.tokens)
-        elif not self.thinking and any(self._ends_with(stop) for stop in self.until):
+        elif self.until and not self.thinking and any(self._ends_with(stop) for stop in self.until):
             self.done = True
         if not self.done and len(self.tokens) >= self.cap:
             self.done = self.cut_off = True
-        if self.done:
-            self._guide = None
 
     def thoughts(self) -> str:
         """The reasoning block with its marks, or as much of it as there is."""
@@ -105,20 +139,27 @@ class Reply:
             text = text.partition(stop)[0]
         return text
 
-    def _best_allowed(self, guide: Guide, logits: torch.Tensor) -> int:
-        allowed = guide.allowed().to(logits.device)
-        allowed = allowed[allowed < len(logits)]
-        if self.grounding and not self.answer().strip():
-            # A model that wanted to write something else did not mean "nothing", however likely that is next to it.
-            ranked = allowed[logits[allowed].argsort(descending=True, stable=True)].tolist()
-            nothing, decode = self.grounding.nothing, self.vocabulary.decode
-            return next((token for token in ranked if not nothing.startswith(decode([token]).strip())), ranked[0])
-        return int(allowed[logits[allowed].argmax()])
+    def _append_or_stop(self, token: int, chance: float) -> None:
+        grounding, vocabulary = self.grounding, self.vocabulary
+        if (
+            grounding
+            and grounding.separator
+            and grounding.ends_before(
+                vocabulary.piece(token), lambda: vocabulary.decode([*self.tokens[self._answer_start :], token]), chance
+            )
+        ):
+            self._stop()
+        else:
+            self.append(token)
+
+    def _stop(self) -> None:
+        self.stopped = True
+        self.append(self.vocabulary.end_tokens[0])
 
     def _opens_reasoning(self, token: int) -> bool:
         if self.tokens or self.reasoning is None:
             return False
-        return self.vocabulary.decode([token], specials=True).strip() == self.reasoning.opens
+        return self.vocabulary.piece(token).strip() == self.reasoning.opens
 
     def _ends_with(self, mark: str) -> bool:
         """Whether the last token completed the mark. No token is shorter than a byte."""

@@ -1,28 +1,20 @@
-"""What the packed loop can do exactly, and the check that it does."""
+"""The self-check, which decides whether the packed loop gives a model's own results on its own device."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from typing import Any
 
 import torch
 
-from slender_tasks.decoding.attention import Feed
+from slender_tasks.decoding import memory
 from slender_tasks.decoding.forward import PackedModel
+from slender_tasks.decoding.linears import bound_onednn_caches
 from slender_tasks.decoding.prefixes import Prefix
+from slender_tasks.decoding.probing import Unsupported
+from slender_tasks.decoding.steps import Feed
+from slender_tasks.decoding.weights import precision_of
 
-ARCHITECTURES = ("llama", "qwen2", "qwen3", "mistral", "phi3", "gemma2", "gemma3", "gemma3_text")
-CHECKED_TOKENS = 32
-
-
-def obstacle(model: Any) -> str | None:
-    """Why this model must go to transformers' own generation, if it must."""
-    if (architecture := getattr(model.config, "model_type", None)) not in ARCHITECTURES:
-        return f"the architecture {architecture} is not among the tested ones"
-    devices = {parameter.device for parameter in model.parameters()}
-    if len(devices) > 1:
-        return "the model is spread over several devices"
-    if (device := devices.pop().type) not in ("cpu", "cuda"):
-        return f"the model is on {device}"
-    return None
+CHECKED_TOKENS = 16
 
 
 def least_position(config: Any, prompt: int, cap: int) -> int | None:
@@ -40,31 +32,51 @@ def least_position(config: Any, prompt: int, cap: int) -> int | None:
     return 0
 
 
+@contextmanager
+def checked(
+    model: Any, tokens: Sequence[int], reach: int, least_position: int = 0, *, use_kernels: bool = False
+) -> Iterator[PackedModel]:
+    """The model, ready for packed steps. Raises `Unsupported` where those would change its results.
+
+    `tokens` are some ordinary text, on which it is compared with its own forward pass.
+    """
+    bound_onednn_caches()
+    with ExitStack() as stack:
+        try:
+            packed = PackedModel(model, max(reach, len(tokens) + 1), least_position, use_kernels=use_kernels)
+            expected = _plain_logits(packed, tokens)
+            stack.enter_context(packed.tuned())
+            _compare(packed, tokens, expected)
+            memory.free_bytes(packed.device)  # The cache is sized by it, and not every device can tell.
+        except Unsupported:
+            raise
+        # Any model's code runs here, in a way that it was not written for.
+        except Exception as error:
+            raise Unsupported(f"its self-check failed with {error!r:.200}") from error
+        yield packed
+
+
 @torch.inference_mode()
-def plain_logits(packed: PackedModel, tokens: Sequence[int]) -> torch.Tensor:
+def _plain_logits(packed: PackedModel, tokens: Sequence[int]) -> torch.Tensor:
     """The model's own forward pass. One more token, after the others, makes it reach as far as the packed steps."""
     inputs = {
         "input_ids": [[*tokens, 0]],
         "position_ids": [[*range(len(tokens)), packed.least_position or len(tokens)]],
     }
-    tensors = {name: torch.tensor(values, device=packed.like.device) for name, values in inputs.items()}
+    tensors = {name: torch.tensor(values, device=packed.device) for name, values in inputs.items()}
     return packed.model(**tensors, use_cache=False).logits[0, :-1].float()
 
 
-def disagreement(packed: PackedModel, tokens: Sequence[int], expected: torch.Tensor) -> str | None:
-    """Feed the tokens as a prefix and two rows in two steps, and compare with the plain forward pass."""
+def _compare(packed: PackedModel, tokens: Sequence[int], expected: torch.Tensor) -> None:
+    """Feed the tokens as a prefix and a row in two steps, the second beside another row."""
     third = len(tokens) // 3
     cache = packed.new_cache(2 * len(tokens))
     prefix = Prefix(None, tokens[:third], users=2, slots=cache.take(third))
     slots, rest = cache.take(len(tokens) - third), len(tokens) - 2 * third
-    try:
-        packed.logits([Feed(None, prefix.tokens, prefix.slots, 1)], cache)
-        packed.logits([Feed(prefix, tokens[third : 2 * third], slots[:third], 1)], cache)
-        bystander = Feed(prefix, tokens[:third], cache.take(third), 0)
-        found = packed.logits([bystander, Feed(prefix, tokens[2 * third :], slots, rest)], cache).float()
-    except (AttributeError, IndexError, RuntimeError, TypeError, ValueError) as error:
-        return f"its self-check failed with {error!r}"
-    expected = expected[-rest:]
-    gap = float((found - expected).std(-1).mean() / expected.std(-1).mean())
-    tolerance = 1e-3 if packed.like.dtype == torch.float32 else 0.1
-    return None if gap <= tolerance else f"its logits differ from the plain forward pass's by {gap:.1%}"
+    packed.logits([Feed(None, prefix.tokens, prefix.slots, 1)], cache)
+    packed.logits([Feed(prefix, tokens[third : 2 * third], slots[:third], 1)], cache)
+    bystander = Feed(prefix, tokens[:third], cache.take(third), 0)
+    found = packed.logits([bystander, Feed(prefix, tokens[2 * third :], slots, rest)], cache).float()
+    gap = float((found - expected[-rest:]).std(-1).mean() / expected[-rest:].std(-1).mean())
+    if not gap <= (1e-3 if precision_of(packed.model) == "float32" else 0.1):
+        raise Unsupported(f"its logits differ from the plain forward pass's by {gap:.1%}")

@@ -18,6 +18,8 @@ class Pass(ABC):
 
     # A line that follows each input. Without one, small models stop early or answer that there is no entity.
     reminder = ""
+    # What stands between two `items`, where there are any.
+    separator = ""
 
     @abstractmethod
     def instructions(self, schema: Schema) -> str:

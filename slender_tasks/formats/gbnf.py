@@ -71,7 +71,9 @@ def _names_by_start(row: Row, escape: Callable[[str], str]) -> dict[str, str]:
 def _pieces(row: Row) -> list[Span]:
     pieces: list[Span] = []
     for start, end in row.token_spans():
-        if row.text[start:end].strip():
-            inner = [start + edge.start() for edge in _DIGIT_EDGE.finditer(row.text[start:end])]
+        if row.text[start:end].isalpha():
+            pieces.append((start, end))
+        elif row.text[start:end].strip():
+            inner = [start + edge.start() for edge in _DIGIT_EDGE.finditer(row.text[start:end], concurrent=False)]
             pieces += pairwise([start, *inner, end] if len(inner) == 1 else [start, end])
     return pieces

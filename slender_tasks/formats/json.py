@@ -115,7 +115,7 @@ def _dump(entities: list[Entity], schema: Schema) -> str:
 
 
 def _escape(text: str) -> str:
-    return json.dumps(text, ensure_ascii=False)[1:-1]
+    return json.encoder.encode_basestring(text)[1:-1]
 
 
 def _printable(name: str) -> str:

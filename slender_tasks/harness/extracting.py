@@ -76,9 +76,12 @@ def _setup_of(
             f"{header.system} is a file of predictions, which cannot be run. Choose another with --system."
         )
     data = _dataset(dataset or saved.dataset)
-    dtype = {"dtype": header.model["dtype"]} if "dtype" in header.model else {}
-    loading = Model(**header.loading or {"model": header.model["name"], "backend": header.backend, "args": dtype})
-    changes = {"model": model or loading.model, "backend": backend or loading.backend, "args": loading.args | args}
+    loading = Model(**header.loading or {"model": header.model["name"], "backend": header.backend})
+    backend_now = backend or loading.backend
+    # The default precision goes by the machine, and the run's is meant.
+    is_local = backend_now in (loading.backend, "slender", "hf") and "mixed_precision_dtype" not in loading.args
+    dtype = {"dtype": header.model["dtype"]} if "dtype" in header.model and is_local else {}
+    changes = {"model": model or loading.model, "backend": backend_now, "args": dtype | loading.args | args}
     options = saved.model_dump(
         include={"labels", "split", "examples", "residual_types", "reasoning"}, exclude_none=True
     )

@@ -56,6 +56,10 @@ class Model(BaseModel):
 
         self.check_backend()
         kind = get_model(self.backend)
+        if kind.__name__ == "HFLM":
+            from slender_tasks.harness.models.fitted import FittedHFLM
+
+            kind = FittedHFLM
         served = any(base.__name__ == "TemplateAPI" for base in kind.__mro__)
         # lm-eval's own command passes this device too: `hf` takes it as "a GPU if there is one".
         defaults = {"model": self.model} if served else {"pretrained": self.model, "device": "cuda:0"}

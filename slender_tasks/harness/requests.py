@@ -6,12 +6,12 @@ from typing import Any
 
 from lm_eval.api.instance import Instance
 from lm_eval.api.model import LM, CachingLM
-from tqdm import tqdm
 
 from slender_tasks.errors import SlenderError
 from slender_tasks.formats.answers import Answer
 from slender_tasks.harness.backends.base import Backend
 from slender_tasks.harness.backends.choice import backend_of
+from slender_tasks.harness.progress import progress_bar
 from slender_tasks.harness.setups import Conversation, converse
 
 
@@ -70,9 +70,10 @@ def attach(lm: LM) -> Backend:
 
 def _answer(backend: Backend, requests: list[RowRequest]) -> None:
     waiting = {request.conversation: request for request in requests if request.conversation.requests}
-    quiet = backend.lm.rank != 0 or not waiting
-    for conversation in tqdm(converse(backend, list(waiting)), "Answering", len(waiting), disable=quiet, unit="row"):
-        request = waiting[conversation]
-        backend.lm.cache_hook.add_partial("generate_until", request.args, Response.of(conversation.answers))
-        if request.on_answered:
-            request.on_answered(conversation.answers)
+    with progress_bar(len(waiting), quiet=backend.lm.rank != 0) as progress:
+        for conversation in converse(backend, list(waiting), progress.share_done):
+            request = waiting[conversation]
+            backend.lm.cache_hook.add_partial("generate_until", request.args, Response.of(conversation.answers))
+            if request.on_answered:
+                request.on_answered(conversation.answers)
+            progress.row_done()

@@ -8,7 +8,7 @@ from typing import Any
 
 from slender_tasks.corpora.datasets import Dataset
 from slender_tasks.corpora.rows import Row, rows_digest
-from slender_tasks.decoding.grammars import accepts
+from slender_tasks.decoding.progress import OnProgress, ignore_progress, part_of
 from slender_tasks.digests import digest
 from slender_tasks.errors import SlenderError
 from slender_tasks.formats.answers import Answer
@@ -119,7 +119,7 @@ class Setup:
         else:
             # The cap may fall inside a character.
             written = text.rstrip("\N{REPLACEMENT CHARACTER}") if answer.cut_off else text
-            held = accepts(question.grammar(), written, whole=not answer.cut_off)
+            held = self.backend.follows_grammar(request, written, whole=not answer.cut_off)
         if not held:
             raise SlenderError(
                 f"An answer breaks its grammar, so {self.backend.name} did not enforce it ({self.engine}):"
@@ -137,16 +137,22 @@ class Conversation:
     answers: list[Answer] = field(default_factory=list)
 
 
-def converse(backend: Backend, conversations: Sequence[Conversation]) -> Iterator[Conversation]:
+def converse(
+    backend: Backend, conversations: Sequence[Conversation], on_progress: OnProgress = ignore_progress
+) -> Iterator[Conversation]:
     """Ask until each row is done, and yield it then. An answer's seconds are the wall time since the one before."""
     several_passes = any(len(conversation.setup.protocol.passes) > 1 for conversation in conversations)
     size = _ROWS_BETWEEN_PASSES if several_passes else max(1, len(conversations))
     for start in range(0, len(conversations), size):
         going = list(conversations[start : start + size])
+        done, end = start / len(conversations), (start + len(going)) / len(conversations)
         while asked := [(conversation, request) for conversation in going for request in conversation.requests]:
+            # How many passes will follow is not known, so each counts for half of what is left.
+            share = (end - done) / (2 if several_passes else 1)
+            on_pass_progress, done = part_of(on_progress, done, share), done + share
             awaited = {conversation: len(conversation.requests) for conversation in going}
             clock = time.perf_counter()
-            for place, answer in backend.answer([request for _, request in asked]):
+            for place, answer in backend.answer([request for _, request in asked], on_pass_progress):
                 conversation, request = asked[place]
                 conversation.setup.check(request, answer)
                 seconds, clock = time.perf_counter() - clock, time.perf_counter()

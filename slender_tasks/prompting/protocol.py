@@ -132,6 +132,10 @@ class Question(NamedTuple):
     def json_schema(self) -> dict[str, Any] | None:
         return self._pass.json_schema(self.protocol.schema)
 
+    @property
+    def separator(self) -> str:
+        return self._pass.separator
+
     def items(self, unfinished: str) -> list[list[str]]:
         return self._pass.items(unfinished)
 

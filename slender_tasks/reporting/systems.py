@@ -10,7 +10,7 @@ from slender_tasks.reporting.runs import Run
 # A name shows these wherever they differ among the report's systems.
 _MAIN_SETTINGS = ("format", "constraint", "shots")
 # It shows these, in this order, only as far as needed to tell two systems apart.
-_OTHER_SETTINGS = ("engine", "examples", "backend", "reasoning", "residual_types", "chat_template", "sampling")
+_OTHER_SETTINGS = ("engine", "examples", "backend", "reasoning", "residual_types", "chat_template", "sampling", "dtype")
 
 
 @dataclass(eq=False)
@@ -31,7 +31,7 @@ def gather_systems(runs: list[Run], notes: list[str]) -> list[System]:
     # Members of a pooled run go first, so that a lone repeat of one member does not break the pool up.
     for run in sorted(runs, key=lambda run: run.result.header.group is None):
         header, signature = run.result.header, run.signature
-        fields = signature.model_dump() | {"backend": header.backend}
+        fields = signature.model_dump() | {"backend": header.backend, "dtype": header.model.get("dtype")}
         setting = {key: fields[key] for key in _MAIN_SETTINGS + _OTHER_SETTINGS if fields[key] is not None}
         key = json.dumps([header.system, header.model, setting], sort_keys=True)
         # These differ from one dataset to the next by nature, so they part only runs on the same rows.
@@ -52,7 +52,7 @@ def word_for(key: str, value: Any) -> str:
         return f"{value}-shot"
     if key == "sampling":
         return "+".join(f"{name}={item}" for name, item in sorted(value.items())) or "greedy"
-    return value if key in ("format", "constraint", "engine", "examples") else f"{key}={str(value).lower()}"
+    return value if key in ("format", "constraint", "engine", "examples", "dtype") else f"{key}={str(value).lower()}"
 
 
 def _name(systems: list[System], notes: list[str]) -> None:

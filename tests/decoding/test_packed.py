@@ -4,8 +4,8 @@ import pytest
 import torch
 from small_models import tiny_model, tokenizer
 
-from slender_tasks.decoding import packed, support
-from slender_tasks.decoding.forward import PackedModel
+from slender_tasks.decoding import forward, packed, support
+from slender_tasks.decoding.probing import Unsupported
 from slender_tasks.decoding.replies import Reply, Vocabulary
 
 SMALL_VOCABULARY = {"vocab_size": 12}
@@ -20,7 +20,12 @@ ARCHITECTURES = {
     "phi3, long rotary": ("phi3", {"original_max_position_embeddings": 33, "rope_parameters": LONGROPE}),
     "gemma2": ("gemma2", {"sliding_window": 20, "attn_logit_softcapping": 0.5, "final_logit_softcapping": 3.0}),
     "gemma3": ("gemma3_text", {"sliding_window": 20, "layer_types": BOTH_KINDS}),
+    "cohere": ("cohere", {}),
+    "cohere2": ("cohere2", {"sliding_window": 50, "layer_types": BOTH_KINDS}),
+    "sinks": ("gpt_oss", {"sliding_window": 20, "num_local_experts": 4, "num_experts_per_tok": 2}),
+    "chunks": ("llama4_text", {"attention_chunk_size": 37, "intermediate_size_mlp": 48, "num_local_experts": 2}),
 }
+BOTH_PATHS = pytest.mark.parametrize("use_kernels", [False, True], ids=["plain", "kernels"])
 
 
 def replies(cap=12):
@@ -41,35 +46,42 @@ def plain(model, reply):
     return output[0, len(reply.prompt) :].tolist()
 
 
-def fill(model, batch):
+def checked(model, reach=400, **settings):
+    return support.checked(model, [3 + place * 7 % 9 for place in range(16)], reach, **settings)
+
+
+def fill(model, batch, use_kernels=False, hook=lambda module, inputs: None):
     position = support.least_position(model.config, len(batch[0].prompt), batch[0].cap)
-    switched = PackedModel(model, position)
-    with switched.switched_over():
-        assert len(list(packed.generate(switched, batch))) == len(batch)
+    with (
+        checked(model, least_position=position, use_kernels=use_kernels) as packed_model,
+        model.get_input_embeddings().register_forward_pre_hook(hook),
+    ):
+        assert len(list(packed.generate(packed_model, batch))) == len(batch)
     return [reply.tokens for reply in batch]
 
 
+@BOTH_PATHS
 @pytest.mark.parametrize("name", ARCHITECTURES)
-def test_replies_equal_transformers_own(name):
+def test_replies_equal_transformers_own(name, use_kernels):
     architecture, settings = ARCHITECTURES[name]
     model = tiny_model(architecture, **SMALL_VOCABULARY, **settings)
-    assert support.obstacle(model) is None
-    assert fill(model, replies()) == [plain(model, reply) for reply in replies()]
+    assert fill(model, replies(), use_kernels) == [plain(model, reply) for reply in replies()]
 
 
+@BOTH_PATHS
 @pytest.mark.parametrize("name", ["llama", "mistral"])
-def test_scores_beyond_the_range_of_exp_give_the_same_replies(name):
+def test_scores_beyond_the_range_of_exp_give_the_same_replies(name, use_kernels):
     architecture, settings = ARCHITECTURES[name]
     model = tiny_model(architecture, **SMALL_VOCABULARY, **settings)
     model.model.layers[0].self_attn.q_proj.weight.data *= 100
-    assert fill(model, replies()) == [plain(model, reply) for reply in replies()]
+    assert fill(model, replies(), use_kernels) == [plain(model, reply) for reply in replies()]
 
 
 @pytest.mark.parametrize(("step", "slots"), [(16, 10**6), (512, 1), (64, 300)])
 def test_replies_do_not_depend_on_the_step_or_the_cache(step, slots, monkeypatch):
     model = tiny_model(**SMALL_VOCABULARY)
     expected = fill(model, replies())
-    monkeypatch.setattr(packed, "_CPU_STEP", step)
+    monkeypatch.setattr(forward, "_CPU_STEP", step)
     monkeypatch.setattr(packed, "_affordable_slots", lambda model: slots)
     assert fill(model, replies()) == expected
 
@@ -83,19 +95,20 @@ def test_running_out_of_memory_shrinks_the_batch_and_carries_on(caplog):
         if len(calls) > 4 and calls[-1] > 16:
             raise torch.OutOfMemoryError
 
-    model.get_input_embeddings().register_forward_pre_hook(scarce)
-    assert fill(model, replies()) == expected
+    assert fill(model, replies(), hook=scarce) == expected
     assert "Out of memory" in caplog.text
 
 
 def test_a_shared_prefix_is_read_once_and_drafts_save_steps():
     model, fed = tiny_model(**SMALL_VOCABULARY, initializer_range=0.02), []
-    model.get_input_embeddings().register_forward_pre_hook(lambda module, inputs: fed.append(inputs[0].shape[1]))
-    batch = replies(cap=1)
-    fill(model, batch)
+
+    def count(module, inputs):
+        fed.append(inputs[0].shape[1])
+
+    fill(model, batch := replies(cap=1), hook=count)
     assert sum(fed) == sum(len(reply.prompt) for reply in batch) - 15 * 40 - 7 * 35 - 6 * 50
     fed.clear()
-    assert max(map(len, fill(model, replies(cap=100)))) == 100
+    assert max(map(len, fill(model, replies(cap=100), hook=count))) == 100
     assert len(fed) < 60
 
 
@@ -103,12 +116,71 @@ def test_a_shared_prefix_is_read_once_and_drafts_save_steps():
 def test_half_precision_passes_the_self_check_and_gets_its_weights_back(dtype, prepacked, monkeypatch):
     monkeypatch.setattr(torch.backends.mkldnn, "enabled", prepacked)
     model = tiny_model("qwen2", initializer_range=0.1).to(getattr(torch, dtype))
-    switched, tokens = PackedModel(model), list(range(100, 132))
-    expected = support.plain_logits(switched, tokens)
-    with switched.switched_over():
-        assert support.disagreement(switched, tokens, expected) is None
-        assert "differ" in support.disagreement(switched, tokens[::-1], expected)
-    assert torch.equal(support.plain_logits(switched, tokens), expected)
+    before = {name: weight.clone() for name, weight in model.state_dict().items()}
+    assert len(fill(model, replies())) == len(replies())
+    assert all(torch.equal(weight, before[name]) for name, weight in model.state_dict().items())
+
+
+@pytest.mark.parametrize("dtype", [torch.float32, torch.bfloat16])
+def test_the_self_check_finds_mixing_too_weak_to_show_in_the_logits(dtype):
+    model = tiny_model().to(dtype)
+    model.model.norm.register_forward_hook(lambda module, inputs, states: states + 1e-9 * states.cumsum(1))
+    with pytest.raises(Unsupported, match="mixes tokens outside"), checked(model):
+        pass
+
+
+def test_the_self_check_finds_a_scale_that_sets_in_late_and_ignores_the_given_positions():
+    model = tiny_model("llama4_text", floor_scale=1000, no_rope_layers=[1, 0], **ARCHITECTURES["chunks"][1])
+    with checked(model, reach=900):
+        pass
+    with pytest.raises(Unsupported, match="more than its own position"), checked(model, reach=1100):
+        pass
+
+
+def test_the_self_check_finds_a_window_that_only_the_cache_has():
+    model = tiny_model(sliding_window=100)
+    with checked(model, reach=100):
+        pass
+    with pytest.raises(Unsupported, match="cache drops keys"), checked(model, reach=101):
+        pass
+
+
+def test_the_self_check_finds_a_mask_with_late_holes(monkeypatch):
+    def every_other_beyond_100(batch, head, query, key):
+        return (key <= query) & ((query - key < 100) | (key % 2 == 0))
+
+    monkeypatch.setattr("transformers.masking_utils.causal_mask_function", every_other_beyond_100)
+    with pytest.raises(Unsupported, match="not one run"), checked(tiny_model()):
+        pass
+
+
+def test_the_self_check_finds_wrong_arithmetic(monkeypatch):
+    monkeypatch.setattr(torch, "bmm", lambda left, right: 1.1 * (left @ right))
+    with pytest.raises(Unsupported, match="differ from the plain"), checked(tiny_model()):
+        pass
+
+
+def test_a_device_that_lacks_an_operation_fails_the_self_check():
+    with pytest.raises(Unsupported, match="self-check failed"), checked(tiny_model().to("meta")):
+        pass
+
+
+@pytest.mark.parametrize("longest", [10, 60, 200])
+def test_progress_starts_with_the_first_layers_and_foretells_the_work_within_a_factor_of_two(longest):
+    generator, fed, heard = random.Random(0), [], []
+
+    class Ending(Reply):
+        def append(self, token):
+            super().append(2 if len(self.tokens) == len(self.prompt) ** 2 % longest else generator.randrange(3, 12))
+
+    prompts = [[3] * 300 + generator.choices(range(3, 12), k=generator.randrange(40, 130)) for _ in range(120)]
+    batch = [Ending(Vocabulary(tokenizer(), [2]), prompt, 256) for prompt in prompts]
+    model = tiny_model(**SMALL_VOCABULARY)
+    with checked(model, reach=700) as packed_model:
+        model.get_input_embeddings().register_forward_pre_hook(lambda module, inputs: fed.append(inputs[0].shape[1]))
+        list(packed.generate(packed_model, batch, lambda share: heard.append((sum(fed[:-1]), share))))
+    assert heard[1][0] == 0 < heard[1][1]
+    assert all(0.5 < done / share / sum(fed) < 2 for done, share in heard[2::2])
 
 
 def test_rows_whose_rotary_scaling_would_change_are_left_out():

@@ -8,8 +8,9 @@ from small_models import tokenizer
 
 from slender_tasks.corpora.rows import Row
 from slender_tasks.corpora.schema import Schema
+from slender_tasks.decoding.choosing import Scores, Turn, advance
+from slender_tasks.decoding.engines import Engines
 from slender_tasks.decoding.grounding import Grounding
-from slender_tasks.decoding.guides import Engines
 from slender_tasks.decoding.replies import Reasoning, Reply, Vocabulary
 from slender_tasks.prompting.protocol import Protocol
 
@@ -29,7 +30,7 @@ def wishing(text, doubted=(), **settings):
         if tokenizer().decode([wish]) in doubted:
             logits /= 100
         logits[wish] = 0.1 if tokenizer().decode([wish]) in doubted else 9
-        reply.append(reply.choose(int(logits.argmax()), logits))
+        advance([Turn(reply, 0)], Scores(logits[None]))
     return reply
 
 
@@ -54,7 +55,7 @@ def test_a_reply_that_reaches_its_cap_is_cut_off():
 
 def grounded(wish, doubted=()):
     question = Protocol(Schema.of(["LOC"]), "slender", "grounded").questions(Row("From Accra to Lima"))[0]
-    engines, grounding = Engines(tokenizer(), [END]), Grounding(question.items, "None")
+    engines, grounding = Engines(tokenizer(), [END]), Grounding(question.items, question.separator, "None")
     reply = wishing(wish, doubted, make_guide=lambda: engines.for_grammar(question.grammar()), grounding=grounding)
     return question.close(reply.answer())
 
@@ -76,12 +77,40 @@ def test_a_grounded_reply_ends_at_an_unlikely_item_unless_it_is_the_first():
 
 def test_a_grounded_reply_is_none_only_by_the_models_own_wish():
     question = Protocol(Schema.of(["LOC"]), "slender", "grounded").questions(Row("Lima"))[0]
-    guide = Engines(tokenizer(), [END]).for_grammar(question.grammar())
-    reply = Reply(Vocabulary(tokenizer(), [END]), [1], 9, (), lambda: guide, Grounding(question.items, "None"))
+    engines, vocabulary = Engines(tokenizer(), [END]), Vocabulary(tokenizer(), [END])
+    replies = [
+        Reply(
+            vocabulary,
+            [1],
+            9,
+            (),
+            lambda: engines.for_grammar(question.grammar()),
+            Grounding(question.items, ";", "None"),
+        )
+        for _ in range(2)
+    ]
     here, none, lima = (tokenizer().encode(word)[0] for word in ("Here", "None", "Lima"))
-    logits = torch.zeros(len(tokenizer()))
-    logits[[here, none, lima]] = torch.tensor([3.0, 2.0, 1.0])
-    assert (reply.choose(here, logits), reply.choose(none, logits)) == (lima, none)
+    logits = torch.zeros(2, len(tokenizer()))
+    logits[:, [here, none, lima]] = torch.tensor([[3.0, 2.0, 1.0], [2.0, 3.0, 1.0]])
+    advance([Turn(reply, place) for place, reply in enumerate(replies)], Scores(logits))
+    assert [reply.tokens for reply in replies] == [[lima], [none]]
+
+
+def test_a_steps_refused_tokens_are_replaced_together_and_a_draft_goes_on_after_them():
+    wanted, asked = tokenizer().encode("Accra and Lima"), []
+    replies = [Reply(Vocabulary(tokenizer(), [END]), [1], 9, make_guide=only("Accra and Lima")) for _ in range(5)]
+    logits = torch.zeros(len(wanted), len(tokenizer()))
+    logits[:, tokenizer().encode("no")] = 2
+    logits[range(len(wanted)), wanted] = 1
+
+    class Counted(Scores):
+        def ranked(self, places, masks):
+            asked.append(len(places))
+            return super().ranked(places, masks)
+
+    advance([Turn(reply, 0, wanted[:-1]) for reply in replies], Counted(logits))
+    assert [reply.tokens for reply in replies] == [wanted] * 5
+    assert asked == [5] * len(wanted)
 
 
 def test_decomposed_text_can_be_forced_under_a_tokenizer_that_composes_it():

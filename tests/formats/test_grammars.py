@@ -7,8 +7,8 @@ from small_models import tokenizer
 from slender_tasks.corpora.datasets import find_dataset, find_schema
 from slender_tasks.corpora.rows import Entity, Row
 from slender_tasks.corpora.schema import Schema
+from slender_tasks.decoding.engines import Engines
 from slender_tasks.decoding.grammars import accepts
-from slender_tasks.decoding.guides import Engines
 from slender_tasks.errors import SlenderError
 from slender_tasks.formats.registry import FORMATS
 from slender_tasks.prompting.protocol import Protocol
@@ -34,7 +34,7 @@ def follows(guide, text):
         if not guide.allowed_count([token]):
             return False
         if token != tokenizer().eos_token_id:
-            guide.advance(token)
+            guide.take(token)
     return True
 
 
@@ -114,9 +114,9 @@ def test_whatever_a_grammar_allows_is_well_formed(format, constraint, schema, en
     for _ in range(8):
         guide, tokens = engines.for_grammar(rules), []
         while end not in tokens:
-            allowed = guide.allowed().tolist()
+            allowed = guide.allowed().nonzero()[0].tolist()
             tokens.append(generator.choice(generator.choice([allowed, sorted(marks.intersection(allowed)) or allowed])))
-            guide.advance(tokens[-1])
+            guide.take(tokens[-1])
         answer = tokenizer().decode(tokens[:-1])
         reading = FORMATS[format].parse(answer, row, schema, "strict")
         assert reading.well_formed, answer

@@ -14,6 +14,7 @@ from small_models import answers, evaluate, on, real_model, samples, saved, text
 
 from slender_tasks.errors import SlenderError
 from slender_tasks.harness.backends.choice import backend_of
+from slender_tasks.harness.progress import Progress
 
 DEMO = "slender_demo"
 GUIDED = [
@@ -37,6 +38,25 @@ def test_slender_gives_the_answers_of_hf_with_a_real_model(task):
     found = answers(evaluate(fast, task, **arguments), task)
     assert [one | {"seconds": 0} for one in found] == [one | {"seconds": 0} for one in expected]
     assert backend_of(fast).packed_replies == 2
+
+
+def test_the_kernels_give_the_answers_of_plain_pytorch_with_a_real_model(monkeypatch):
+    def run(use_kernels):
+        monkeypatch.setattr("slender_tasks.decoding.kernels.repay", lambda operations: use_kernels)
+        lm = on("slender", real_model())
+        return texts(evaluate(lm, DEMO, limit=6, gen_kwargs={"max_gen_toks": 24}), DEMO), backend_of(lm).packed_replies
+
+    assert run(True) == (run(False)[0], 6)
+
+
+@pytest.mark.parametrize("backend", ["slender", "hf"])
+def test_progress_is_told_before_the_first_row_ends(backend, monkeypatch):
+    events = []
+    monkeypatch.setattr(Progress, "share_done", lambda self, share: events.append(share))
+    monkeypatch.setattr(Progress, "row_done", lambda self: events.append("row"))
+    evaluate(on(backend, tiny_model()), DEMO, limit=3, gen_kwargs={"max_gen_toks": 8})
+    assert events.count("row") == 3
+    assert 0 < events[events.index("row") - 1] < 1
 
 
 @pytest.mark.parametrize("task", GUIDED[1::2])
@@ -83,13 +103,11 @@ def test_beams_and_sampling_go_to_hf_when_free_and_are_refused_under_a_constrain
         evaluate(lm, f"{DEMO}_constrained", gen_kwargs=wish)
 
 
-@pytest.mark.parametrize("kind", ["gpt2", "t5"])
+@pytest.mark.parametrize("kind", ["bloom", "t5"])
 def test_other_architectures_go_to_hf_with_one_line_and_keep_their_constraint(kind, caplog):
     sizes = {"vocab_size": len(tokenizer()), "eos_token_id": 2, "pad_token_id": 2}
-    if kind == "gpt2":
-        model = transformers.GPT2LMHeadModel(
-            transformers.GPT2Config(n_embd=16, n_layer=1, n_head=2, n_positions=2048, **sizes)
-        )
+    if kind == "bloom":
+        model = transformers.BloomForCausalLM(transformers.BloomConfig(hidden_size=16, n_layer=1, n_head=2, **sizes))
     else:
         config = transformers.T5Config(
             d_model=16, d_ff=16, num_layers=1, num_heads=2, decoder_start_token_id=2, **sizes
@@ -97,7 +115,7 @@ def test_other_architectures_go_to_hf_with_one_line_and_keep_their_constraint(ki
         model = transformers.T5ForConditionalGeneration(config)
     task = f"{DEMO}_csv_constrained"
     assert evaluate(on("slender", model, batch_size=2), task, limit=2)["results"][task]["well_formed,strict"] == 1
-    assert caplog.text.count(f"the architecture {kind}") == 1
+    assert caplog.text.count("uses hf's slower code") == 1
 
 
 def test_gemma_3_with_its_vision_tower_takes_the_fast_path():
@@ -126,7 +144,7 @@ def test_a_model_that_fails_the_self_check_goes_to_hf(caplog):
     lm = on("slender", model)
     evaluate(lm, DEMO, gen_kwargs={"max_gen_toks": 2}, limit=1)
     assert backend_of(lm).packed_replies == 0
-    assert "differ from the plain forward pass" in caplog.text
+    assert "mixes tokens outside its attention" in caplog.text
 
 
 def test_hf_mentions_the_faster_backend_once(caplog):

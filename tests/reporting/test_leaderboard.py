@@ -54,11 +54,17 @@ def test_seeds_are_averaged(save, tmp_path):
     assert [seed["f1"] for seed in system["seeds"]] == [0.4, 0.5, 0.6]
 
 
-@pytest.mark.parametrize("other", [{"model": {"dtype": "int8"}}, {"prompt": "2"}, {"pool": "other"}, {"cap": "9"}])
+@pytest.mark.parametrize("other", [{"model": {"weights": "1"}}, {"prompt": "2"}, {"pool": "other"}, {"cap": "9"}])
 def test_runs_that_differ_in_more_than_their_seed_are_not_averaged(save, tmp_path, other):
     save("a", range(60), seed=0)
     save("a", range(40), seed=1, **other)
     assert {name: system["f1"] for name, system in systems(tmp_path).items()} == {"a": 0.6, "a#2": 0.4}
+
+
+def test_two_precisions_of_a_model_are_named_by_them(save, tmp_path):
+    save("a", range(60), model={"dtype": "float32"})
+    save("a", range(40), model={"dtype": "int8"})
+    assert {name: system["f1"] for name, system in systems(tmp_path).items()} == {"a:float32": 0.6, "a:int8": 0.4}
 
 
 def test_names_show_only_what_tells_systems_apart(save, tmp_path):

@@ -8,6 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from slender_tasks.decoding.grammars import accepts
+from slender_tasks.decoding.progress import OnProgress
 from slender_tasks.errors import SlenderError
 from slender_tasks.formats.answers import Answer
 from slender_tasks.prompting.options import Options
@@ -58,6 +60,10 @@ class Backend(ABC):
             " slender, hf, vllm, local-completions or local-chat-completions, or run the task without a constraint."
         )
 
+    def follows_grammar(self, request: Request, text: str, *, whole: bool) -> bool:
+        """Of the answer that was yielded last."""
+        return accepts(request.question.grammar(), text, whole=whole)
+
     @abstractmethod
     def _identify(self) -> dict[str, Any]: ...
 
@@ -69,8 +75,8 @@ class Backend(ABC):
     def prompt(self, question: Question) -> str: ...
 
     @abstractmethod
-    def answer(self, requests: Sequence[Request]) -> Iterator[tuple[int, Answer]]:
-        """Each request's index and answer, as it comes."""
+    def answer(self, requests: Sequence[Request], on_progress: OnProgress) -> Iterator[tuple[int, Answer]]:
+        """Each request's index and answer, as it comes. A backend that can tell its share of the work done does so."""
 
 
 def require_grammar_alone(backend: Backend, protocol: Protocol) -> None:

@@ -1,8 +1,7 @@
 """lm-eval's `hf` model, asked through transformers' own `generate` with a hand on each token."""
 
-import hashlib
 import logging
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from functools import cached_property, partial
 from itertools import groupby
@@ -13,10 +12,15 @@ import torch
 import transformers
 from huggingface_hub import try_to_load_from_cache
 
+from slender_tasks.decoding import weights
+from slender_tasks.decoding.choosing import Scores, Turn, advance
+from slender_tasks.decoding.encoding import encode_distinct
+from slender_tasks.decoding.engines import Engines, GrammarGuide
 from slender_tasks.decoding.grounding import Grounding
-from slender_tasks.decoding.guides import Engines
+from slender_tasks.decoding.guides import Guide
+from slender_tasks.decoding.precision import fastest_dtype
+from slender_tasks.decoding.progress import Forecast, OnProgress
 from slender_tasks.decoding.replies import Reasoning, Reply, Vocabulary
-from slender_tasks.decoding.support import obstacle
 from slender_tasks.digests import digest
 from slender_tasks.errors import SlenderError
 from slender_tasks.formats.answers import Answer
@@ -24,17 +28,24 @@ from slender_tasks.formats.reading import REASONING_CLOSES, REASONING_OPENS
 from slender_tasks.formats.slender import NO_ENTITY
 from slender_tasks.harness.backends.base import Request
 from slender_tasks.harness.backends.tokenized import TokenizedBackend, opens_reasoning
+from slender_tasks.harness.models.checkpoints import require_generator
 from slender_tasks.prompting.protocol import Protocol
 
 logger = logging.getLogger("lm_eval.slender_tasks")
 
-_WEIGHTS_SAMPLED = 1024
+# Roughly, in time. Only the progress bar goes by it.
+_TOKENS_READ_FOR_ONE_WRITTEN = 16
 _TOKEN_SETTINGS = ("bos_token_id", "eos_token_id", "pad_token_id", "decoder_start_token_id")
 
 
 class HuggingFace(TokenizedBackend):
     name = "hf"
-    _mentioned_slender = False
+
+    def __init__(self, lm: Any) -> None:
+        super().__init__(lm)
+        require_generator(lm.model.config, lm.model.config.name_or_path or "The model")
+        self._advised = False
+        self._last_guide: Guide | None = None
 
     @property
     def hardware(self) -> str:
@@ -57,36 +68,71 @@ class HuggingFace(TokenizedBackend):
             )
         return protocol.options.engine
 
-    def answer(self, requests: Sequence[Request]) -> Iterator[tuple[int, Answer]]:
+    def answer(self, requests: Sequence[Request], on_progress: OnProgress) -> Iterator[tuple[int, Answer]]:
         prompts = self.encode_within_context(requests)
-        replies = [self._reply(request, prompt) for request, prompt in zip(requests, prompts, strict=True)]
+        sketches = encode_distinct(
+            self.lm.tokenizer, [request.question.sketch() for request in requests], specials=False
+        )
+        replies = [self._reply(*given) for given in zip(requests, prompts, sketches, strict=True)]
         places = {reply: place for place, reply in enumerate(replies)}
         for sampling, same in groupby(replies, key=lambda reply: requests[places[reply]].sampling):
-            for reply in self._generate(list(same), sampling):
+            for reply in self._generate(list(same), sampling, on_progress):
                 question = requests[places[reply]].question
                 closed = reply.grounding and not reply.thinking and (reply.cut_off or reply.stopped)
                 text = reply.thoughts() + (question.close(reply.answer()) if closed else reply.answer())
+                self._last_guide = reply.release_guide()
                 yield places[reply], Answer(text, reply.cut_off and not closed, len(reply.tokens))
 
-    def _generate(self, replies: list[Reply], sampling: Mapping[str, Any]) -> Iterator[Reply]:
-        if not (sampling or self._mentioned_slender or obstacle(self.lm.model)):
-            logger.warning("`--model slender` takes the same arguments and gives these answers many times sooner.")
-            self._mentioned_slender = True
-        return self._generate_in_batches(replies, sampling)
+    def follows_grammar(self, request: Request, text: str, *, whole: bool) -> bool:
+        if isinstance(self._last_guide, GrammarGuide) and self._last_guide.accepts(text, whole=whole):
+            return True
+        return super().follows_grammar(request, text, whole=whole)
 
-    def _generate_in_batches(self, replies: list[Reply], sampling: Mapping[str, Any]) -> Iterator[Reply]:
+    def _generate(self, replies: list[Reply], sampling: Mapping[str, Any], on_progress: OnProgress) -> Iterator[Reply]:
+        if not self._advised:
+            self._advised = True
+            self._advise(sampling)
+        return self._generate_in_batches(replies, sampling, on_progress)
+
+    def _advise(self, sampling: Mapping[str, Any]) -> None:
+        model = self.lm.model
+        is_narrow = model.dtype.itemsize == 2 and not hasattr(model.config, "quantization_config")
+        if self.lm.device.type == "cpu" and is_narrow and fastest_dtype() == torch.float32:
+            logger.warning(
+                "This processor runs %s slowly. Add dtype=float32 to --model_args, or use `--model slender`, which"
+                " takes the same arguments, chooses the precision, and is many times faster again.",
+                weights.precision_of(model),
+            )
+        elif not sampling and self.lm.backend == "causal":
+            logger.warning("`--model slender` takes the same arguments, and runs most models many times faster.")
+
+    def _generate_in_batches(
+        self, replies: list[Reply], sampling: Mapping[str, Any], on_progress: OnProgress
+    ) -> Iterator[Reply]:
         """Rows of like cap and length go together. Each keeps its own cap and grammar, so batches stay whole."""
         replies = sorted(replies, key=lambda reply: (-reply.cap, -len(reply.prompt)))
-        size = self.lm._detect_batch_size() if self.lm.batch_size == "auto" else self.lm.batch_size
+        size = self.lm._detect_batch_size() if replies and self.lm.batch_size == "auto" else self.lm.batch_size
+        forecast = Forecast(replies, _reading_cost(replies))
         # Beams are not rows, so they cannot be steered one by one, and the whole batch needs one cap.
         beams = sampling.get("num_beams", 1) > 1
         for _, group in groupby(replies, key=lambda reply: beams and reply.cap):
             alike = list(group)
             for batch in (alike[start : start + size] for start in range(0, len(alike), size)):
-                self._fill(batch, sampling, steered=not beams)
-                yield from batch
+                on_progress(forecast.done / forecast.total([]))
+                forecast.count(_reading_cost(batch), read=_reading_cost(batch))
 
-    def _fill(self, batch: list[Reply], sampling: Mapping[str, Any], steered: bool) -> None:
+                def on_step(batch: list[Reply] = batch) -> None:
+                    forecast.count(sum(not reply.done for reply in batch))
+                    on_progress(forecast.done / forecast.total(batch))
+
+                self._fill(batch, sampling, on_step, steered=not beams)
+                for reply in batch:
+                    forecast.end(reply)
+                    yield reply
+
+    def _fill(
+        self, batch: list[Reply], sampling: Mapping[str, Any], on_step: Callable[[], None], steered: bool
+    ) -> None:
         causal = self.lm.backend == "causal"
         prompts = [torch.tensor(reply.prompt, device=self.lm.device) for reply in batch]
         pad = partial(torch.nn.utils.rnn.pad_sequence, batch_first=True, padding_side="left" if causal else "right")
@@ -98,7 +144,9 @@ class HuggingFace(TokenizedBackend):
                 attention_mask=pad([torch.ones_like(prompt) for prompt in prompts]),
                 max_length=start + max(reply.cap for reply in batch),
                 stop=[],
-                logits_processor=transformers.LogitsProcessorList([partial(_steer, batch, start)] if steered else []),
+                logits_processor=transformers.LogitsProcessorList(
+                    [partial(_steer, batch, start, on_step)] if steered else []
+                ),
                 **sampling,
             )
         _catch_up(batch, output[:, start:])
@@ -118,7 +166,7 @@ class HuggingFace(TokenizedBackend):
         finally:
             model.generation_config = own
 
-    def _reply(self, request: Request, prompt: list[int]) -> Reply:
+    def _reply(self, request: Request, prompt: list[int], sketch: list[int]) -> Reply:
         question, protocol = request.question, request.question.protocol
         opened = opens_reasoning(request.prompt)
         may_reason = opened or protocol.options.reasoning or not protocol.engine
@@ -132,9 +180,9 @@ class HuggingFace(TokenizedBackend):
             request.cap,
             request.until,
             make_guide=guides.get(protocol.engine or ""),
-            grounding=Grounding(question.items, NO_ENTITY) if protocol.steers_the_end else None,
+            grounding=Grounding(question.items, question.separator, NO_ENTITY) if protocol.steers_the_end else None,
             reasoning=Reasoning(REASONING_OPENS, REASONING_CLOSES, opened) if may_reason else None,
-            sketch=self.lm.tokenizer.encode(question.sketch(), add_special_tokens=False),
+            sketch=sketch,
         )
 
     def _need(self, prompt: int, cap: int) -> int:
@@ -145,21 +193,15 @@ class HuggingFace(TokenizedBackend):
         return Engines(self.lm.tokenizer, self.vocabulary.end_tokens)
 
     def _identify(self) -> dict[str, Any]:
-        """A sample of every tensor tells apart what a name cannot: a retrained folder, an adapter, a quantisation."""
         model = self.lm.model
-        weights = hashlib.sha256()
-        for tensor in model.state_dict().values():
-            if isinstance(tensor, torch.Tensor) and not tensor.is_meta:
-                values = tensor.reshape(-1)[:: tensor.numel() // _WEIGHTS_SAMPLED + 1]
-                weights.update(values.cpu().double().numpy().tobytes())
         config = {
             key: value for key, value in model.config.to_dict().items() if not key.startswith(("_", "transformers"))
         }
         return {
             "name": model.config.name_or_path or type(model).__name__,
             "revision": _commit(model.config.name_or_path, self.lm.revision),
-            "dtype": str(self.lm.mixed_precision_dtype or model.dtype).removeprefix("torch."),
-            "weights": weights.hexdigest()[:12],
+            "dtype": str(self.lm.mixed_precision_dtype or weights.precision_of(model)).removeprefix("torch."),
+            "weights": weights.fingerprint(model),
             "config": digest([config, self.lm.tokenizer.name_or_path, self.lm.add_bos_token]),
         }
 
@@ -172,15 +214,23 @@ def _commit(name: str, revision: str | None) -> str | None:
     return None
 
 
-def _steer(batch: list[Reply], start: int, sequences: torch.Tensor, scores: torch.Tensor) -> torch.Tensor:
+def _reading_cost(replies: list[Reply]) -> float:
+    return sum(len(reply.prompt) for reply in replies) / _TOKENS_READ_FOR_ONE_WRITTEN
+
+
+def _steer(
+    batch: list[Reply], start: int, on_step: Callable[[], None], sequences: torch.Tensor, scores: torch.Tensor
+) -> torch.Tensor:
     """A logits processor that ends the rows that are done, and leaves a guided row only its reply's choice."""
     _catch_up(batch, sequences[:, start:])
-    for row, reply in enumerate(batch):
-        if reply.done or reply.make_guide:
-            best = int(scores[row].max(0).indices)
-            token = reply.vocabulary.end_tokens[0] if reply.done else reply.choose(best, scores[row])
-            scores[row] = -torch.inf
-            scores[row, token] = 0
+    on_step()
+    forced = {row: reply.vocabulary.end_tokens[0] for row, reply in enumerate(batch) if reply.done}
+    if turns := [Turn(reply, row) for row, reply in enumerate(batch) if reply.make_guide and not reply.done]:
+        advance(turns, Scores(scores))
+        forced |= {row: reply.tokens[-1] for reply, row, _ in turns}
+    if forced:
+        scores[list(forced)] = -torch.inf
+        scores[list(forced), list(forced.values())] = 0
     return scores
 
 

@@ -7,6 +7,7 @@ from typing import Any
 
 from lm_eval.api.instance import Instance
 
+from slender_tasks.decoding.progress import OnProgress
 from slender_tasks.digests import digest
 from slender_tasks.errors import SlenderError
 from slender_tasks.formats.answers import Answer
@@ -36,7 +37,7 @@ class Other(TokenizedBackend):
         turns = question.turns()
         return self._own_template(turns, question.protocol.options) or as_plain_text(turns)
 
-    def answer(self, requests: Sequence[Request]) -> Iterator[tuple[int, Answer]]:
+    def answer(self, requests: Sequence[Request], on_progress: OnProgress) -> Iterator[tuple[int, Answer]]:
         if self.tokenized:
             self.encode_within_context(requests)
         texts = self.lm_generate_until([_instance(request) for request in requests])

@@ -5,8 +5,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from slender_tasks.decoding import packed, support
-from slender_tasks.decoding.forward import PackedModel
+from slender_tasks.decoding import kernels, packed, support
+from slender_tasks.decoding.probing import Unsupported
+from slender_tasks.decoding.progress import OnProgress, part_of
 from slender_tasks.decoding.replies import Reply
 from slender_tasks.harness.backends.hf import HuggingFace
 
@@ -21,8 +22,6 @@ class Packed(HuggingFace):
     def __init__(self, lm: Any) -> None:
         super().__init__(lm)
         self.packed_replies = 0
-        self._checked = False
-        self._obstacle = "it uses mixed precision" if lm.mixed_precision_dtype else support.obstacle(lm.model)
         self._reasons_told: set[str] = set()
 
     def hand_over(self, reason: str) -> None:
@@ -30,35 +29,42 @@ class Packed(HuggingFace):
             logger.warning("--model slender uses hf's slower code here: %s.", reason)
             self._reasons_told.add(reason)
 
-    def generate_packed(self, replies: list[Reply]) -> Iterator[Reply]:
+    def generate_packed(self, replies: list[Reply], on_progress: OnProgress) -> Iterator[Reply]:
         """Fill the replies that the packed loop can, and say why it leaves any."""
         by_position = defaultdict(list)
         config = self.lm.model.config.get_text_config()
-        for reply in () if self._obstacle else replies:
+        for reply in replies:
             by_position[support.least_position(config, len(reply.prompt), reply.cap)].append(reply)
         for position, alike in by_position.items():
-            if position is None:
-                self.hand_over("a row's rotary scaling would change during its answer")
-            elif not self._obstacle:
-                yield from self._run(PackedModel(self.lm.model, position), alike)
-        if self._obstacle:
-            self.hand_over(self._obstacle)
+            done = sum(reply.done for reply in replies) / len(replies)
+            try:
+                yield from self._run(alike, position, part_of(on_progress, done, len(alike) / len(replies)))
+            except Unsupported as reason:
+                self.hand_over(str(reason))
 
-    def _generate(self, replies: list[Reply], sampling: Mapping[str, Any]) -> Iterator[Reply]:
+    def _generate(self, replies: list[Reply], sampling: Mapping[str, Any], on_progress: OnProgress) -> Iterator[Reply]:
         if sampling:
             self.hand_over(f"it decodes greedily, and {', '.join(sampling)} was asked for")
         else:
-            yield from self.generate_packed(replies)
-        yield from self._generate_in_batches([reply for reply in replies if not reply.done], sampling)
+            yield from self.generate_packed(replies, on_progress)
+        left = [reply for reply in replies if not reply.done]
+        share = len(left) / len(replies)
+        yield from self._generate_in_batches(left, sampling, part_of(on_progress, 1 - share, share))
 
-    def _run(self, model: PackedModel, replies: list[Reply]) -> Iterator[Reply]:
-        tokens = self.encode([_CHECK_TEXT])[0][: support.CHECKED_TOKENS]
-        expected = None if self._checked else support.plain_logits(model, tokens)
-        with model.switched_over():
-            if expected is not None:
-                self._obstacle, self._checked = support.disagreement(model, tokens, expected), True
-            if not self._obstacle:
-                logger.info("Decoding %d prompts in the packed loop.", len(replies))
-                for reply in packed.generate(model, replies):
-                    self.packed_replies += 1
-                    yield reply
+    def _run(self, replies: list[Reply], position: int | None, on_progress: OnProgress) -> Iterator[Reply]:
+        if position is None:
+            raise Unsupported("a row's rotary scaling would change during its answer")
+        if self.lm.mixed_precision_dtype:
+            raise Unsupported("it uses mixed precision")
+        if self.lm.backend != "causal":
+            raise Unsupported("it has an encoder")
+        model, reach = self.lm.model, max(len(reply.prompt) + reply.cap for reply in replies)
+        # The prefix once, and a guess at each row's own text and answer.
+        tokens = len(replies[0].prompt) + sum(reply.cap for reply in replies) / 2
+        use_kernels = kernels.repay(2 * model.num_parameters() * tokens)
+        text = self.encode([_CHECK_TEXT])[0][: support.CHECKED_TOKENS]
+        with support.checked(model, text, reach, position, use_kernels=use_kernels) as packed_model:
+            logger.info("Decoding %d prompts in the packed loop.", len(replies))
+            for reply in packed.generate(packed_model, replies, on_progress):
+                self.packed_replies += 1
+                yield reply

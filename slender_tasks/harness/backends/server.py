@@ -17,6 +17,7 @@ from lm_eval.models.openai_completions import LocalChatCompletion
 from tenacity import Retrying, retry_if_exception_type, stop_after_attempt, wait_exponential
 from transformers import PreTrainedTokenizerBase
 
+from slender_tasks.decoding.progress import OnProgress
 from slender_tasks.digests import digest
 from slender_tasks.errors import SlenderError
 from slender_tasks.formats.answers import Answer
@@ -104,7 +105,7 @@ class Server(TokenizedBackend):
             )
         return self._dialect
 
-    def answer(self, requests: Sequence[Request]) -> Iterator[tuple[int, Answer]]:
+    def answer(self, requests: Sequence[Request], on_progress: OnProgress) -> Iterator[tuple[int, Answer]]:
         prompts = self._as_sent([request.prompt for request in requests])
         if requests and not isinstance(prompts[0][0], int):
             longest = max(range(len(requests)), key=lambda place: len(requests[place].prompt.encode()))

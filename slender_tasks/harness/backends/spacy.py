@@ -7,6 +7,7 @@ from typing import Any
 
 from slender_tasks.corpora.rows import Entity
 from slender_tasks.corpora.schema import Schema
+from slender_tasks.decoding.progress import OnProgress
 from slender_tasks.errors import SlenderError
 from slender_tasks.formats.answers import Answer
 from slender_tasks.harness.backends.base import Backend, Request
@@ -26,7 +27,7 @@ class Spacy(Backend):
     def prompt(self, question: Question) -> str:
         return question.row.text
 
-    def answer(self, requests: Sequence[Request]) -> Iterator[tuple[int, Answer]]:
+    def answer(self, requests: Sequence[Request], on_progress: OnProgress) -> Iterator[tuple[int, Answer]]:
         schemas = {id(request.question.protocol): request.question.protocol.label_schema for request in requests}
         mappings = {key: self._mapping(schema) for key, schema in schemas.items()}
         documents = self.lm.pipeline.pipe((request.prompt for request in requests), batch_size=self.lm.batch_size)

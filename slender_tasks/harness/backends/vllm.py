@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
+from slender_tasks.decoding.progress import OnProgress
 from slender_tasks.errors import SlenderError
 from slender_tasks.formats.answers import Answer
 from slender_tasks.harness.backends.base import Request, require_grammar_alone
@@ -29,7 +30,7 @@ class Vllm(TokenizedBackend):
         require_grammar_alone(self, protocol)
         return "vllm's structured_outputs"
 
-    def answer(self, requests: Sequence[Request]) -> Iterator[tuple[int, Answer]]:
+    def answer(self, requests: Sequence[Request], on_progress: OnProgress) -> Iterator[tuple[int, Answer]]:
         prompts = self.encode_within_context(requests)
         for start in range(0, len(requests), _PROMPTS_AT_ONCE):
             part = slice(start, start + _PROMPTS_AT_ONCE)

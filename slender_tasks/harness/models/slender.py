@@ -4,20 +4,20 @@ from typing import Any, cast
 
 import torch
 from lm_eval.api.instance import Instance
-from lm_eval.models.huggingface import HFLM
 from lm_eval.models.utils import handle_stop_sequences, normalize_gen_kwargs
-from tqdm import tqdm
 
 from slender_tasks.decoding.replies import Reply
 from slender_tasks.harness.backends.choice import backend_of
 from slender_tasks.harness.backends.packed import Packed
+from slender_tasks.harness.models.fitted import FittedHFLM
+from slender_tasks.harness.progress import progress_bar
 
 # Generation settings that leave greedy decoding as it is.
 _HARMLESS = ("_token_id", "_version", "_config", "_cache", "max_length", "max_new_tokens", "cache_implementation")
 _SAMPLING_ONLY = ("do_sample", "temperature", "top_k", "top_p", "min_p")
 
 
-class SlenderLM(HFLM):
+class SlenderLM(FittedHFLM):
     def __init__(self, pretrained: Any, device: str | None = "cuda", **arguments: Any) -> None:
         if not device or (device.startswith("cuda") and not torch.cuda.is_available()):
             device = "cuda" if torch.cuda.is_available() else "cpu"
@@ -34,9 +34,10 @@ class SlenderLM(HFLM):
         """Other people's tasks. This package's own come through `harness.requests`."""
         replies = [self._reply(*request.args) for request in requests]
         pending = {reply: request for reply, request in zip(replies, requests, strict=True) if reply}
-        finished = self._packed.generate_packed(list(pending))
-        for reply in tqdm(finished, total=len(pending), disable=disable_tqdm or self.rank != 0 or not pending):
-            self.cache_hook.add_partial("generate_until", pending[reply].args, reply.answer())
+        with progress_bar(len(pending), quiet=disable_tqdm or self.rank != 0) as progress:
+            for reply in self._packed.generate_packed(list(pending), progress.share_done):
+                self.cache_hook.add_partial("generate_until", pending[reply].args, reply.answer())
+                progress.row_done()
         left = [request for reply, request in zip(replies, requests, strict=True) if not (reply and reply.done)]
         slow = iter(super().generate_until(left, disable_tqdm) if left else ())
         return [reply.answer() if reply and reply.done else next(slow) for reply in replies]

@@ -1,0 +1,26 @@
+"""CPU kernels, compiled by Numba on first use and cached on disk. Each has a plain PyTorch twin in `decoding`.
+
+They share one idea: 16 tokens sit side by side in the lanes of a vector, and weights, keys and values are broadcast
+to them one number at a time. So nothing is repacked beforehand, and no sum runs across lanes.
+"""
+
+import os
+
+import torch
+
+# About ten seconds of two cores. Less work would not win back the time to compile.
+WORTHWHILE_OPERATIONS = 1e12
+
+_operations = 0.0
+
+
+def repay(operations: float) -> bool:
+    """Count this arithmetic in, and say whether the process has now met enough to use the kernels."""
+    global _operations
+    _operations += operations
+    return _operations >= WORTHWHILE_OPERATIONS and os.environ.get("NUMBA_DISABLE_JIT", "0") == "0"
+
+
+def has_linear(width: int) -> bool:
+    """Whether the linear kernel serves a layer of this many inputs. With wider vectors, PyTorch's own is faster."""
+    return torch.backends.cpu.get_cpu_capability() == "AVX2" and width % 16 == 0
