@@ -14,7 +14,7 @@ import servers
 import torch
 from workload import answer, load, plain_hf_rate, requests_for, sampled_rows
 
-from slender_tasks.decoding import weights
+from slender_tasks.decoding import matrices
 from slender_tasks.decoding.precision import fastest_dtype
 from slender_tasks.harness.backends.choice import backend_of
 
@@ -52,9 +52,9 @@ def best_matrix_rate(dtype):
         packed = torch.ops.mkldnn._reorder_linear_weight(weight.bfloat16(), 256)
         ways = [lambda x: torch.ops.mkldnn._linear_pointwise(x.bfloat16(), packed, None, "none", [], "")]
     elif dtype == "int8":
-        ways = [weights.Int8(weight).times]
+        ways = [matrices.Int8(weight, torch.ones(2048)).times]
     else:
-        ways = [weights.Narrow(weight.bfloat16()).times, lambda x: x @ weight.T]
+        ways = [matrices.Narrow(weight.bfloat16()).times, lambda x: x @ weight.T]
     for way in ways:
         for _ in range(100):
             start = time.perf_counter()

@@ -1,8 +1,8 @@
 """Rounding to 8 bits with no calibration data.
 
 A few activations of a language model are huge, and would leave no precision for the rest. So weights and inputs are
-first turned by one rotation, which keeps their products and spreads each outlier over a block (Ashkboos and others,
-2024, "QuaRot").
+first scaled against each other (Xiao and others, 2023, "SmoothQuant"), and then turned by one rotation, which spreads
+each outlier over a block (Ashkboos and others, 2024, "QuaRot"). Neither changes their products.
 """
 
 from functools import cache
@@ -19,6 +19,13 @@ def padded(matrix: torch.Tensor) -> torch.Tensor:
     """With zeros to fill the last block of each row."""
     missing = -matrix.shape[-1] % BLOCK
     return torch.nn.functional.pad(matrix, (0, missing)) if missing else matrix
+
+
+def smoothing(weight: torch.Tensor, input_sizes: torch.Tensor) -> torch.Tensor:
+    """Factors for the inputs, and divisors for the columns, that make both alike in size, which rounds best."""
+    column_sizes = weight[:: len(weight) // 256 + 1].float().square().mean(0).sqrt().clamp(min=1e-12)
+    # Sizes come from samples, so none is believed to be far under the mean.
+    return ((column_sizes + 0.1 * column_sizes.mean()) / (input_sizes + 0.3 * input_sizes.mean())).sqrt()
 
 
 def rotate(matrix: torch.Tensor) -> torch.Tensor:

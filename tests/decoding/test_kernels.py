@@ -53,7 +53,9 @@ def test_8_bit_linear_equals_its_twin(seed):
     numbers, _ = rounding.quantize(torch.randn(generator.choice([5, 6, 97, 300]), inputs.shape[1]))
     expected = by_twin(inputs, numbers)
     # A number that lies halfway may round either way.
-    assert (linear(inputs, numbers, torch.ones(len(numbers))) - expected).norm() < 1e-3 * expected.norm()
+    assert (
+        linear(inputs, numbers, torch.ones(len(numbers)), torch.ones(inputs.shape[1])) - expected
+    ).norm() < 1e-3 * expected.norm()
 
 
 @needs_avx2
@@ -64,7 +66,10 @@ def test_16_bit_sums_hold_where_inputs_equal_the_weights(count):
     rotated = torch.stack([pattern, -pattern, pattern * (torch.arange(64) % 4 < 2), torch.zeros(64)]).repeat(1, 3)
     inputs, (numbers, _) = rounding.rotate(rotated), rounding.quantize(rotated)
     torch.testing.assert_close(
-        linear(inputs, numbers, torch.ones(len(numbers))), by_twin(inputs, numbers), atol=0.1, rtol=1e-4
+        linear(inputs, numbers, torch.ones(len(numbers)), torch.ones(inputs.shape[1])),
+        by_twin(inputs, numbers),
+        atol=0.1,
+        rtol=1e-4,
     )
 
 

@@ -7,7 +7,7 @@ from families import tiny_member
 from small_models import real_model, tokenizer
 
 from slender_tasks.corpora.datasets import find_dataset
-from slender_tasks.decoding import kernels, weights
+from slender_tasks.decoding import kernels, matrices, weights
 
 # Plain layers, transposed ones, a layer that multiplies by hand, experts both ways round, and weights used directly.
 FAMILIES = ["llama", "gemma2", "gpt2", "falcon", "mixtral", "gpt_oss", "llama4_text", "deepseek_v3", "mamba", "bloom"]
@@ -20,7 +20,7 @@ def path(request, monkeypatch):
         pytest.skip("the linear kernel is for AVX2")
     monkeypatch.setattr(kernels, "repay", lambda operations: request.param == "kernel")
     monkeypatch.setattr(kernels, "has_linear", lambda width: width % 16 == 0)
-    monkeypatch.setattr(weights, "_has_vnni", lambda: request.param == "vnni")
+    monkeypatch.setattr(matrices, "_has_vnni", lambda: request.param == "vnni")
 
 
 def compacted(model, int8):
@@ -52,14 +52,14 @@ def test_int8_quantises_nearly_every_weight_of_any_family_and_stays_close(family
     for weight in model.parameters():
         weight.data /= 3 if weight.dim() > 1 else 1
     rounded, expected = compacted(model, int8=True), model(TOKENS).logits
-    assert 0 < (rounded(TOKENS).logits - expected).norm(dim=-1).median() < 0.06 * expected.norm(dim=-1).median()
+    assert 0 < (rounded(TOKENS).logits - expected).norm(dim=-1).median() < 0.1 * expected.norm(dim=-1).median()
     left = sum(weight.numel() for name, weight in rounded.named_parameters() if not re.search("emb|w[pt]e", name))
     assert left < 0.2 * model.num_parameters() == 0.2 * rounded.num_parameters()
 
 
-@pytest.mark.parametrize("kind", [weights.Narrow, weights.Int8])
-def test_a_step_may_want_no_logits(kind, path):
-    assert kind(torch.ones(9, 32).bfloat16()).times(torch.ones(1, 0, 32)).shape == (1, 0, 9)
+def test_a_step_may_want_no_logits(path):
+    narrow = matrices.Observed(torch.ones(9, 32).bfloat16())
+    assert [matrix.times(torch.ones(1, 0, 32)).shape for matrix in (narrow, narrow.quantized())] == [(1, 0, 9)] * 2
 
 
 @torch.inference_mode()

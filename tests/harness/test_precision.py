@@ -91,6 +91,14 @@ def test_a_model_too_large_for_float32_gives_the_same_answers(backend, architect
     assert found == expected
 
 
+def test_int8_runs_a_model_with_an_encoder_in_hfs_code(tmp_path):
+    sizes = {"d_model": 16, "d_ff": 16, "num_layers": 1, "num_heads": 2, "decoder_start_token_id": 2, "eos_token_id": 2}
+    model = transformers.T5ForConditionalGeneration(transformers.T5Config(vocab_size=len(tokenizer()), **sizes))
+    lm, task = on("slender", saved(model, tmp_path), dtype="int8"), "slender_demo_csv_constrained"
+    assert evaluate(lm, task, limit=1)["results"][task]["well_formed,strict"] == 1
+    assert lm.model.lm_head.weight.stored.dtype == torch.int8
+
+
 def test_a_mistyped_dtype_gets_a_suggestion(checkpoint):
     with pytest.raises(SlenderError, match="Did you mean 'bfloat16'"):
         on("slender", checkpoint, dtype="bfloat61")

@@ -18,10 +18,15 @@ _BLOCK_WORDS = BLOCK // 4
 _UNSCALED = torch.empty(0, dtype=torch.float32)
 
 
-def linear(inputs: torch.Tensor, weights: torch.Tensor, row_scales: torch.Tensor = _UNSCALED) -> torch.Tensor:
+def linear(
+    inputs: torch.Tensor,
+    weights: torch.Tensor,
+    row_scales: torch.Tensor = _UNSCALED,
+    input_scales: torch.Tensor = _UNSCALED,
+) -> torch.Tensor:
     """`inputs @ weights.T`, for a width that 16 divides.
 
-    8-bit weights come with their rows' scales, and the inputs are then rotated and rounded.
+    8-bit weights come with scales for their rows and for the inputs, which are then rotated and rounded.
     """
     width, rounds = weights.shape[1], weights.dtype == torch.int8
     rows = inputs.detach().contiguous().numpy().reshape(-1, width)
@@ -29,7 +34,7 @@ def linear(inputs: torch.Tensor, weights: torch.Tensor, row_scales: torch.Tensor
     # PyTorch starts its memory on a cache line, and NumPy does not.
     tiles, scales = (inputs.new_empty(count * size * LANES).numpy() for size in (words, 2 * width // BLOCK))
     outputs = inputs.new_empty(*inputs.shape[:-1], len(weights))
-    _fill_tiles(rows, rounds, tiles, scales)
+    _fill_tiles(rows, input_scales.numpy(), tiles, scales)
     flat = outputs.numpy().reshape(len(rows), len(weights))
     _multiply(tiles, scales, words, weights.view(torch.uint8).numpy(), row_scales.numpy(), flat)
     return outputs
@@ -74,10 +79,11 @@ def _four(array: np.ndarray, at: int, stride: int) -> tuple:
     return v.load(array, at), v.load(array, at + stride), v.load(array, at + 2 * stride), v.load(array, at + 3 * stride)
 
 
-@on_all_threads("f4[:, ::1], b1, f4[::1], f4[::1]")
+@on_all_threads("f4[:, ::1], f4[::1], f4[::1], f4[::1]")
 def _fill_tiles(arguments: tuple, thread: int, threads: int) -> None:
-    inputs, rounds, tiles, scales = arguments
+    inputs, input_scales, tiles, scales = arguments
     width, flat, block = inputs.shape[1], inputs.reshape(-1), scratch(BLOCK * LANES)
+    rounds = len(input_scales) > 0
     for tile in range(-(-len(inputs) // LANES)):
         tokens, blocks = min(LANES, len(inputs) - tile * LANES), -(-width // BLOCK)
         for start in range(thread * blocks // threads * BLOCK, (thread + 1) * blocks // threads * BLOCK, BLOCK):
@@ -87,6 +93,10 @@ def _fill_tiles(arguments: tuple, thread: int, threads: int) -> None:
                 v.store(target, place + column * LANES, v.splat(0))
             to_lanes(flat, tile * LANES * width + start, width, target, place, tokens, columns)
             if rounds:
+                for column in range(BLOCK):
+                    v.store(
+                        block, column * LANES, v.load(block, column * LANES) * v.splat(input_scales[start + column])
+                    )
                 _round_block(block, tiles, at // 4 * LANES, scales, at // BLOCK * 2 * LANES)
 
 
