@@ -1,4 +1,4 @@
-"""Python's cycle collector, which is paused wherever many rows are made."""
+"""Python's cycle collector, which is paused wherever many rows are made, and spared the libraries during a run."""
 
 import gc
 from collections.abc import Iterator
@@ -15,3 +15,16 @@ def collector_paused() -> Iterator[None]:
     finally:
         if enabled:
             gc.enable()
+
+
+@contextmanager
+def collector_narrowed() -> Iterator[None]:
+    """Only newer objects are searched. A full search of PyTorch's and transformers' takes a quarter of a second."""
+    ours = not gc.get_freeze_count()
+    if ours:
+        gc.freeze()
+    try:
+        yield
+    finally:
+        if ours:
+            gc.unfreeze()

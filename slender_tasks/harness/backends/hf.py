@@ -12,6 +12,7 @@ import torch
 import transformers
 from huggingface_hub import try_to_load_from_cache
 
+from slender_tasks.collector import collector_narrowed
 from slender_tasks.decoding import weights
 from slender_tasks.decoding.choosing import Scores, Turn, advance
 from slender_tasks.decoding.encoding import encode_distinct
@@ -69,6 +70,10 @@ class HuggingFace(TokenizedBackend):
         return protocol.options.engine
 
     def answer(self, requests: Sequence[Request], on_progress: OnProgress) -> Iterator[tuple[int, Answer]]:
+        with collector_narrowed():
+            yield from self._answer(requests, on_progress)
+
+    def _answer(self, requests: Sequence[Request], on_progress: OnProgress) -> Iterator[tuple[int, Answer]]:
         prompts = self.encode_within_context(requests)
         sketches = encode_distinct(
             self.lm.tokenizer, [request.question.sketch() for request in requests], specials=False
