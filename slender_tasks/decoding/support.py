@@ -1,5 +1,6 @@
 """The self-check, which decides whether the packed loop gives a model's own results on its own device."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from typing import Any
@@ -13,6 +14,8 @@ from slender_tasks.decoding.prefixes import Prefix
 from slender_tasks.decoding.probing import Unsupported
 from slender_tasks.decoding.steps import Feed
 from slender_tasks.decoding.weights import precision_of
+
+logger = logging.getLogger(__name__)
 
 CHECKED_TOKENS = 16
 
@@ -42,18 +45,34 @@ def checked(
     """
     bound_onednn_caches()
     with ExitStack() as stack:
-        try:
+        with _failing_the_check():
             packed = PackedModel(model, max(reach, len(tokens) + 1), least_position, use_kernels=use_kernels)
             expected = _plain_logits(packed, tokens)
-            stack.enter_context(packed.tuned())
-            _compare(packed, tokens, expected)
             memory.free_bytes(packed.device)  # The cache is sized by it, and not every device can tell.
-        except Unsupported:
-            raise
-        # Any model's code runs here, in a way that it was not written for.
-        except Exception as error:
-            raise Unsupported(f"its self-check failed with {error!r:.200}") from error
+        while True:
+            try:
+                with _failing_the_check():
+                    stack.enter_context(packed.tuned())
+                    _compare(packed, tokens, expected)
+                break
+            except Unsupported as reason:
+                if not packed.use_kernels:
+                    raise
+                logger.warning("Trying without the compiled kernels: %s.", reason)
+                stack.close()
+                packed.use_kernels = False
         yield packed
+
+
+@contextmanager
+def _failing_the_check() -> Iterator[None]:
+    """Any model's code runs here, in a way that it was not written for, so any error may come."""
+    try:
+        yield
+    except Unsupported:
+        raise
+    except Exception as error:
+        raise Unsupported(f"its self-check failed with {error!r:.200}") from error
 
 
 @torch.inference_mode()

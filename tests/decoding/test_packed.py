@@ -160,6 +160,13 @@ def test_the_self_check_finds_wrong_arithmetic(monkeypatch):
         pass
 
 
+def test_kernels_that_fail_the_self_check_give_way_to_plain_pytorch(monkeypatch, caplog):
+    model = tiny_model(**SMALL_VOCABULARY)
+    monkeypatch.setattr("slender_tasks.decoding.kernels.attention._run", lambda *arguments: None)
+    assert fill(model, replies(), use_kernels=True) == fill(model, replies())
+    assert "without the compiled kernels" in caplog.text
+
+
 def test_a_device_that_lacks_an_operation_fails_the_self_check():
     with pytest.raises(Unsupported, match="self-check failed"), checked(tiny_model().to("meta")):
         pass

@@ -1,6 +1,7 @@
 import json
 
 import pytest
+import torch
 
 import slender_tasks
 
@@ -9,6 +10,18 @@ import slender_tasks
 def no_survey_of_the_machine(monkeypatch):
     """lm-eval lists every installed package after each run, which takes a second."""
     monkeypatch.setattr("lm_eval.evaluator.add_env_info", lambda results: None)
+
+
+@pytest.fixture(autouse=True)
+def processor(monkeypatch):
+    """Say which precision the processor runs faster. Tests take float32 on every machine, unless they ask."""
+
+    def prefer(dtype):
+        for module in ("models.fitted", "backends.hf"):
+            monkeypatch.setattr(f"slender_tasks.harness.{module}.fastest_dtype", lambda: getattr(torch, dtype))
+
+    prefer("float32")
+    return prefer
 
 
 @pytest.fixture

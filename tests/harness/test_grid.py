@@ -126,20 +126,8 @@ def test_saved_answers_are_reused_only_for_the_same_model_and_prompt(tmp_path, t
 
 
 def test_a_killed_run_resumes_to_the_answers_of_an_unbroken_one(slender, tmp_path, tiny):
-    arguments = [
-        "run",
-        "--model",
-        tiny,
-        "--dataset",
-        "demo",
-        "--format",
-        "csv",
-        "--constraint",
-        "constrained",
-        "--limit",
-        "24",
-        "--out",
-    ]
+    setting = "--model-args dtype=float32 --dataset demo --format csv --constraint constrained --limit 24"
+    arguments = ["run", "--model", tiny, *setting.split(), "--out"]
     with subprocess.Popen([sys.executable, "-m", "slender_tasks", *arguments, tmp_path / "killed"]) as process:
         while process.poll() is None and not any(path.stat().st_size for path in tmp_path.rglob("answers.jsonl")):
             time.sleep(0.01)

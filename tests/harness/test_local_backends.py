@@ -198,10 +198,10 @@ def test_two_ranks_take_disjoint_rows_and_give_the_score_of_one(tmp_path):
         "--main_process_port",
         "29517",
     ]
-    arguments = f"-m lm_eval --model slender --model_args pretrained={model} --tasks {task} --limit 5 --log_samples"
+    arguments = f"-m lm_eval --model slender --model_args pretrained={model},dtype=float32 --tasks {task} --limit 5"
     environment = os.environ | {"ACCELERATE_USE_CPU": "1", "OMP_NUM_THREADS": "1"}
     done = subprocess.run(
-        [*launch, *arguments.split(), "--output_path", tmp_path / "out"],
+        [*launch, *arguments.split(), "--log_samples", "--output_path", tmp_path / "out"],
         env=environment,
         capture_output=True,
         text=True,

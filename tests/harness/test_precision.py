@@ -22,16 +22,7 @@ GRID = {"datasets": "demo", "constraints": "grounded", "limit": 2}
 
 @pytest.fixture
 def checkpoint(tmp_path):
-    return saved(tiny_model().bfloat16(), tmp_path / "model")
-
-
-@pytest.fixture
-def processor(monkeypatch):
-    def prefer(dtype):
-        for module in ("models.fitted", "backends.hf"):
-            monkeypatch.setattr(f"slender_tasks.harness.{module}.fastest_dtype", lambda: getattr(torch, dtype))
-
-    return prefer
+    return saved(tiny_model(initializer_range=0.05).bfloat16(), tmp_path / "model")
 
 
 def saved_dtype(outcomes):
@@ -76,9 +67,8 @@ def test_bare_hf_says_what_to_add(fastest, dtype, lines, checkpoint, processor, 
 
 @pytest.mark.parametrize("backend", ["slender", "hf"])
 @pytest.mark.parametrize("architecture", ["llama", "gemma2"])
-def test_a_model_too_large_for_float32_gives_the_same_answers(backend, architecture, processor, monkeypatch, tmp_path):
-    processor("float32")
-    model = Model(model=saved(tiny_model(architecture).bfloat16(), tmp_path), backend=backend)
+def test_a_model_too_large_for_float32_gives_the_same_answers(backend, architecture, monkeypatch, tmp_path):
+    model = Model(model=saved(tiny_model(architecture, hidden_size=48).bfloat16(), tmp_path), backend=backend)
     wide = model.load()
     with monkeypatch.context() as short:
         short.setattr("slender_tasks.decoding.memory.free_bytes", lambda device: 3 * wide.model.num_parameters())

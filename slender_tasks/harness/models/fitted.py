@@ -1,9 +1,11 @@
 """lm-eval's `hf` model, loaded in the precision that suits this machine."""
 
+import copy
 import logging
 from typing import Any
 
 import torch
+from accelerate import init_empty_weights
 from lm_eval.models.huggingface import HFLM
 
 from slender_tasks.decoding import memory, weights
@@ -13,7 +15,7 @@ from slender_tasks.harness.models.checkpoints import require_generator
 
 logger = logging.getLogger("lm_eval.slender_tasks")
 
-_DTYPES = ("auto", "float32", "bfloat16", "float16", "float64", "int8", "float", "half", "double")
+_DTYPES = ("auto", "float32", "bfloat16", "float16", "int8")
 # The most of the free memory that float32 weights may take. Loading them, and then the cache, need the rest.
 _WEIGHTS_SHARE = 0.6
 
@@ -23,7 +25,7 @@ class FittedHFLM(HFLM):
 
     def __init__(self, pretrained: Any, dtype: str | torch.dtype | None = None, **arguments: Any) -> None:
         name = str(dtype).removeprefix("torch.") if dtype else None
-        if name and name not in _DTYPES:
+        if name and name not in _DTYPES and not isinstance(getattr(torch, name, None), torch.dtype):
             raise unknown("dtype", name, _DTYPES)
         self._stays_narrow = False
         super().__init__(pretrained, dtype=name, **arguments)
@@ -32,6 +34,10 @@ class FittedHFLM(HFLM):
         # `hf` ties the output layer to the embedding last of all, which would undo this.
         if name == "int8" or self._stays_narrow:
             weights.compact(self.model, int8=name == "int8")
+
+    def get_model_info(self) -> dict[str, Any]:
+        is_int8 = weights.precision_of(self.model) == "int8"
+        return super().get_model_info() | ({"model_dtype": torch.int8} if is_int8 else {})
 
     def _get_config(self, pretrained: str, **arguments: Any) -> None:
         super()._get_config(pretrained, **arguments)
@@ -48,14 +54,31 @@ class FittedHFLM(HFLM):
             if not dtype:
                 dtype = str(fastest_dtype()).removeprefix("torch.")
                 logger.warning("Computing in %s, which this processor runs fastest. `dtype` chooses another.", dtype)
-            self._stays_narrow = dtype == "float32" and not self._fits_in_float32(arguments["trust_remote_code"])
+            if dtype == "float32":
+                outline = self._outline(arguments["trust_remote_code"])
+                self._stays_narrow = not self._has_room_for(outline)
         if self._stays_narrow:
             logger.warning("Memory is short, so the weights stay as they are stored, and are widened as they are used.")
         stored = not dtype or dtype == "int8" or self._stays_narrow
         super()._create_model(pretrained, dtype="auto" if stored else dtype, **arguments)
+        if self._stays_narrow:
+            _copy_constants(outline, self._model.get_base_model() if arguments["peft"] else self._model)
 
-    def _fits_in_float32(self, trust_remote_code: bool) -> bool:
-        with torch.device("meta"):
-            outline = self.AUTO_MODEL_CLASS.from_config(self.config, trust_remote_code=trust_remote_code)
+    def _outline(self, trust_remote_code: bool) -> Any:
+        """The model in float32, without its weights."""
+        with init_empty_weights():
+            config = copy.deepcopy(self.config)
+            return self.AUTO_MODEL_CLASS.from_config(config, dtype=torch.float32, trust_remote_code=trust_remote_code)
+
+    def _has_room_for(self, outline: Any) -> bool:
+        outline.tie_weights()
         processes = self.accelerator.num_processes if hasattr(self, "accelerator") else 1
         return 4 * outline.num_parameters() * processes <= _WEIGHTS_SHARE * memory.free_bytes(self.device)
+
+
+def _copy_constants(outline: Any, model: Any) -> None:
+    """What a model works out for itself, such as Gemma's scale of the embedding, was rounded to 16 bits on loading."""
+    saved, own = outline.state_dict().keys(), dict(model.named_buffers())
+    for name, constant in outline.named_buffers():
+        if name not in saved and name in own:
+            own[name].data = constant
