@@ -76,7 +76,7 @@ class Narrow(Matrix):
         return self.stored.float()
 
     def times(self, inputs: torch.Tensor) -> torch.Tensor:
-        if self.stored.dtype != torch.float16 and _kernel_serves(inputs, self.stored):
+        if self.stored.dtype in (torch.bfloat16, torch.float32) and _kernel_serves(inputs, self.stored):
             return _by_kernel(inputs, self.stored)
         return _by_chunks(inputs, self.stored)
 

@@ -1,7 +1,6 @@
 """The decode loop: greedy replies for many prompts, packed without padding, a new one entering as soon as one ends."""
 
 import logging
-import math
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -87,7 +86,6 @@ class _Batch:
         needs = [len(reply.prompt) + reply.cap for reply in replies]
         self.unreserved = min(max(slots, *needs), sum(needs))
         self.cache = model.new_cache(self.unreserved)
-        self.enough_slots = _enough_slots(model)
         self.on_progress = on_progress
         prefixes = {link for _, prefix in self.waiting if prefix for link in prefix.chain}
         own = sum(len(reply.prompt) - (prefix.end if prefix else 0) for reply, prefix in self.waiting)
@@ -123,7 +121,7 @@ class _Batch:
 
     def _admit(self) -> bool:
         """Start the next row, if the cache can hold its prefix and its longest reply."""
-        if not self.waiting or (self.enough_slots < math.inf and self._held() > self.enough_slots):
+        if not self.waiting or self._holds_enough():
             return False
         reply, prefix = self.waiting[0]
         prompt = list(reply.prompt[prefix.end if prefix else 0 :])
@@ -142,8 +140,11 @@ class _Batch:
             self.waiting[_GUIDES_AHEAD][0].prepare_guide(_COMPILERS)
         return True
 
-    def _held(self) -> int:
-        return sum(len(row.slots) + _TYPICAL_GROWTH for row in self.live)
+    def _holds_enough(self) -> bool:
+        if not self.model.on_cpu:
+            return False
+        held = sum(len(row.slots) + _TYPICAL_GROWTH for row in self.live)
+        return held > min(_CPU_CACHE_SLOTS, _CPU_CACHE_BYTES // self.model.bytes_per_slot)
 
     def _read(self, prefix: Prefix) -> None:
         for start in range(0, len(prefix.tokens), self.step_tokens):
@@ -185,10 +186,6 @@ class _Batch:
             if not link.users:
                 self.unreserved += len(link.tokens)
                 self.cache.give_back(link.slots)
-
-
-def _enough_slots(model: PackedModel) -> float:
-    return min(_CPU_CACHE_SLOTS, _CPU_CACHE_BYTES // model.bytes_per_slot) if model.on_cpu else math.inf
 
 
 def _affordable_slots(model: PackedModel) -> int:

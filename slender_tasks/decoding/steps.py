@@ -28,7 +28,7 @@ class Feed(NamedTuple):
 class Cache:
     """For each layer, a slot for each token with its key heads and then its value heads.
 
-    Slot 0 stays zero, as padding. The last few are never handed out, so that a vector may be read past a slot's end.
+    Slot 0 stays zero, as padding. The last eight are never handed out, so that a vector may be read past a slot's end.
     """
 
     def __init__(self, shapes: Sequence[tuple[int, int]], slots: int, dtype: torch.dtype, device: torch.device) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 
-from slender_tasks.decoding import memory
+from slender_tasks.decoding import kernels, memory
 from slender_tasks.decoding.forward import PackedModel
 from slender_tasks.decoding.linears import bound_onednn_caches
 from slender_tasks.decoding.prefixes import Prefix
@@ -44,23 +44,20 @@ def checked(
     `tokens` are some ordinary text, on which it is compared with its own forward pass.
     """
     bound_onednn_caches()
-    with ExitStack() as stack:
+    with kernels.decided(), ExitStack() as stack:
         with _failing_the_check():
             packed = PackedModel(model, max(reach, len(tokens) + 1), least_position, use_kernels=use_kernels)
             expected = _plain_logits(packed, tokens)
             memory.free_bytes(packed.device)  # The cache is sized by it, and not every device can tell.
-        while True:
-            try:
-                with _failing_the_check():
-                    stack.enter_context(packed.tuned())
-                    _compare(packed, tokens, expected)
-                break
-            except Unsupported as reason:
-                if not packed.use_kernels:
-                    raise
-                logger.warning("Trying without the compiled kernels: %s.", reason)
-                stack.close()
-                packed.use_kernels = False
+        try:
+            _compare(stack, packed, tokens, expected)
+        except Unsupported as reason:
+            if not packed.use_kernels:
+                raise
+            logger.warning("Trying without the compiled kernels: %s.", reason)
+            stack.close()
+            packed.use_kernels = False
+            _compare(stack, packed, tokens, expected)
         yield packed
 
 
@@ -86,8 +83,10 @@ def _plain_logits(packed: PackedModel, tokens: Sequence[int]) -> torch.Tensor:
     return packed.model(**tensors, use_cache=False).logits[0, :-1].float()
 
 
-def _compare(packed: PackedModel, tokens: Sequence[int], expected: torch.Tensor) -> None:
-    """Feed the tokens as a prefix and a row in two steps, the second beside another row."""
+@_failing_the_check()
+def _compare(run: ExitStack, packed: PackedModel, tokens: Sequence[int], expected: torch.Tensor) -> None:
+    """Tune the model for the run, and feed the tokens as a prefix and a row in two steps, the second beside another."""
+    run.enter_context(packed.tuned())
     third = len(tokens) // 3
     cache = packed.new_cache(2 * len(tokens))
     prefix = Prefix(None, tokens[:third], users=2, slots=cache.take(third))

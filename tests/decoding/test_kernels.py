@@ -101,6 +101,8 @@ def test_attention_equals_the_plain_one(seed):
 
 def test_the_kernels_start_once_the_work_adds_up_unless_numba_is_switched_off(monkeypatch):
     monkeypatch.setattr(kernels, "_operations", 0.0)
+    with kernels.decided():
+        assert not kernels.repay(kernels.WORTHWHILE_OPERATIONS)
     assert [kernels.repay(0.4 * kernels.WORTHWHILE_OPERATIONS) for _ in range(3)] == [False, False, True]
     monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")
     assert not kernels.repay(0)

@@ -5,20 +5,33 @@ to them one number at a time. So nothing is repacked beforehand, and no sum runs
 """
 
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 import torch
 
 # About ten seconds of two cores. Less work would not win back the time to compile.
 WORTHWHILE_OPERATIONS = 1e12
 
-_operations = 0.0
+_operations, _counting = 0.0, True
 
 
 def repay(operations: float) -> bool:
     """Count this arithmetic in, and say whether the process has now met enough to use the kernels."""
     global _operations
-    _operations += operations
+    _operations += operations if _counting else 0
     return _operations >= WORTHWHILE_OPERATIONS and os.environ.get("NUMBA_DISABLE_JIT", "0") == "0"
+
+
+@contextmanager
+def decided() -> Iterator[None]:
+    """Count nothing meanwhile, so that a run keeps the arithmetic that its self-check saw."""
+    global _counting
+    _counting = False
+    try:
+        yield
+    finally:
+        _counting = True
 
 
 def has_linear(width: int) -> bool:

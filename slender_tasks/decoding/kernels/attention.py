@@ -22,8 +22,6 @@ _NOTHING_YET, _HIDDEN = -1e30, -2e30
 # A lower weight adds nothing in float32, and its products could be denormal, which is slow.
 _LEAST_POWER = -80
 _LOG2_E = math.log2(math.e)
-
-
 # What is kept of a tile of queries between blocks, a vector each: the highest score, the sum of the weights under that
 # peak, and the first and last key in view.
 _PEAK, _TOTAL, _EARLIEST, _LATEST, _STATE = (LANES * place for place in range(5))
@@ -45,7 +43,11 @@ class _Layer(NamedTuple):
 
 
 class KernelAttention:
-    """One step's attention. A job is a run of tokens with a run of slots: first every prefix, then the rows' own."""
+    """One step's attention. A job is a run of tokens with a run of slots: first every prefix, then the rows' own.
+
+    Its five numbers are its first token and the end of those, where its slots start, their count, and the first one's
+    position.
+    """
 
     def __init__(self, step: Step, feeds: Sequence[Feed]) -> None:
         self.step = step
@@ -95,10 +97,8 @@ def _attend(
             token, at = first_token + query // group, tile * _STATE + lane
             place = (token * layer.heads + head) * group + query % group
             state[at + _PEAK], state[at + _TOTAL] = layer.log_sums[place], 1
-            state[at + _EARLIEST], state[at + _LATEST] = (
-                layer.visible[0, token] - offset,
-                layer.visible[1, token] - offset,
-            )
+            state[at + _EARLIEST] = layer.visible[0, token] - offset
+            state[at + _LATEST] = layer.visible[1, token] - offset
             _copy(layer.queries, place * size, keys, lane * stride, size)
             _copy(layer.outputs, place * size, values, lane * stride, size)
         to_lanes(keys, 0, stride, queries, tile * stride * LANES, LANES, size)

@@ -58,11 +58,8 @@ def _round_block(block: np.ndarray, tiles: np.ndarray, place: int, scales: np.nd
     for at in range(0, BLOCK * LANES, 4 * LANES):
         a, b, c, d = _four(block, at, LANES)
         a, b, c, d = a * a, b * b, c * c, d * d
-        peak, first, second = (
-            v.maximum(peak, v.maximum(v.maximum(a, b), v.maximum(c, d))),
-            first + a + b,
-            second + c + d,
-        )
+        peak = v.maximum(peak, v.maximum(v.maximum(a, b), v.maximum(c, d)))
+        first, second = first + a + b, second + c + d
     scale = v.sqrt(v.maximum(peak / v.splat(LARGEST**2), v.maximum(first, second) / v.splat(LONGEST**2)))
     inverse, first, second = v.splat(1) / scale, v.splat(0), v.splat(0)
     for word in range(_BLOCK_WORDS):
@@ -94,9 +91,8 @@ def _fill_tiles(arguments: tuple, thread: int, threads: int) -> None:
             to_lanes(flat, tile * LANES * width + start, width, target, place, tokens, columns)
             if rounds:
                 for column in range(BLOCK):
-                    v.store(
-                        block, column * LANES, v.load(block, column * LANES) * v.splat(input_scales[start + column])
-                    )
+                    smoothed = v.load(block, column * LANES) * v.splat(input_scales[start + column])
+                    v.store(block, column * LANES, smoothed)
                 _round_block(block, tiles, at // 4 * LANES, scales, at // BLOCK * 2 * LANES)
 
 

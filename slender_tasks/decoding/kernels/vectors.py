@@ -208,13 +208,10 @@ def _arithmetic(operation: Any, name: str) -> None:
     overload(operation)(lambda left, right: (lambda left, right: instruction(left, right)) if left == floats else None)
 
 
-for _operation, _name in {
-    operator.add: "fadd",
-    operator.sub: "fsub",
-    operator.mul: "fmul",
-    operator.truediv: "fdiv",
-}.items():
-    _arithmetic(_operation, _name)
+_arithmetic(operator.add, "fadd")
+_arithmetic(operator.sub, "fsub")
+_arithmetic(operator.mul, "fmul")
+_arithmetic(operator.truediv, "fdiv")
 
 
 @_instruction(float_tile)
