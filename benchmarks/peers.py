@@ -15,7 +15,7 @@ import torch
 from workload import answer, load, plain_hf_rate, requests_for, sampled_rows
 
 from slender_tasks.decoding import matrices
-from slender_tasks.decoding.precision import fastest_dtype
+from slender_tasks.decoding.precision import dtype_name, fastest_dtype
 from slender_tasks.harness.backends.choice import backend_of
 
 DATASET = "worldwide_latam"
@@ -79,7 +79,7 @@ def main():
     parser.add_argument("--hf-rows", type=int, default=0)
     given = parser.parse_args()
     prompts, caps = apart(prompts_and_caps, given.model, given.rows)
-    prefix, default, rates = servers.shared_length(prompts), str(fastest_dtype()).removeprefix("torch."), []
+    prefix, default, rates = servers.shared_length(prompts), dtype_name(fastest_dtype()), []
     read = sum(map(len, prompts)) - (given.rows - 1) * prefix
     print(f"{given.model}, {given.rows} rows: a prefix of {prefix} tokens, and {read:,} to read in all", flush=True)
 

@@ -72,8 +72,6 @@ class GrammarGuide(Guide):
         self.end_tokens = end_tokens
 
     def allowed_count(self, tokens: Sequence[int]) -> int:
-        if tokens and tokens[0] in self.end_tokens:
-            return int(self.state.is_accepting())
         return self.state.validate_tokens(list(tokens))
 
     def allowed(self) -> np.ndarray:

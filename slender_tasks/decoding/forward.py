@@ -6,6 +6,7 @@ from typing import Any
 
 import torch
 
+from slender_tasks.decoding import kernels
 from slender_tasks.decoding.attention import PlainAttention
 from slender_tasks.decoding.linears import fastest_linears
 from slender_tasks.decoding.plugging import attending_by
@@ -26,7 +27,7 @@ class PackedModel:
     @torch.inference_mode()
     def __init__(self, model: Any, reach: int, least_position: int = 0, *, use_kernels: bool = False) -> None:
         self.model = model
-        self.least_position = least_position
+        self.reach, self.least_position = reach, least_position
         self.device, self.dtype = model.device, model.get_input_embeddings().weight.dtype
         self.on_cpu = self.device.type == "cpu"
         self.use_kernels = use_kernels and self.on_cpu and self.dtype == torch.float32
@@ -62,13 +63,13 @@ class PackedModel:
             return self.model(**inputs, use_cache=False).logits[0]
 
     @contextmanager
-    def tuned(self) -> Iterator[None]:
+    def tuned(self) -> Iterator["PackedModel"]:
         """For the length of a run."""
         if self.on_cpu:
             # Once glibc has freed a block this large, it keeps smaller ones for reuse instead of unmapping them.
             torch.empty(31 << 20, dtype=torch.uint8)
-        with fastest_linears(self.model, self.use_kernels):
-            yield
+        with kernels.decided(), fastest_linears(self.model, self.use_kernels):
+            yield self
 
     def _attention(self, step: Step, feeds: Sequence[Feed]) -> Any:
         if not self.use_kernels:

@@ -5,6 +5,8 @@ from functools import cache
 
 import torch
 
+from slender_tasks.decoding.linears import bound_onednn_caches
+
 # Without the instructions bfloat16 is at least twice as slow, and with them about twice as fast or more.
 _LEAST_GAIN = 1.2
 
@@ -12,6 +14,7 @@ _LEAST_GAIN = 1.2
 @cache
 def fastest_dtype() -> torch.dtype:
     """Timed, since a processor's flags do not say what its system and PyTorch's build let it use."""
+    bound_onednn_caches()
     threads = torch.get_num_threads()
     # On a busy machine threads wait for each other, which would make the choice a matter of luck.
     torch.set_num_threads(1)
@@ -21,6 +24,10 @@ def fastest_dtype() -> torch.dtype:
         torch.set_num_threads(threads)
     wide, narrow = map(min, zip(*rounds, strict=True))
     return torch.bfloat16 if wide > _LEAST_GAIN * narrow else torch.float32
+
+
+def dtype_name(dtype: torch.dtype | str) -> str:
+    return str(dtype).removeprefix("torch.")
 
 
 def _seconds(dtype: torch.dtype) -> float:

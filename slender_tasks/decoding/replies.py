@@ -60,6 +60,7 @@ class Reply:
     cut_off: bool = field(default=False, init=False)
     stopped: bool = field(default=False, init=False)
     _guide: Guide | None = field(default=None, init=False)
+    _is_prepared: bool = field(default=False, init=False)
     _answer_start: int = field(default=0, init=False)
 
     def __post_init__(self) -> None:
@@ -74,8 +75,8 @@ class Reply:
         return self._guide
 
     def prepare_guide(self, executor: Executor) -> None:
-        if self.make_guide:
-            self.make_guide = executor.submit(self.make_guide).result
+        if self.make_guide and not self._is_prepared:
+            self.make_guide, self._is_prepared = executor.submit(self.make_guide).result, True
 
     def release_guide(self) -> Guide | None:
         guide, self._guide, self.make_guide = self._guide, None, None

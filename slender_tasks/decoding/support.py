@@ -7,7 +7,7 @@ from typing import Any
 
 import torch
 
-from slender_tasks.decoding import kernels, memory
+from slender_tasks.decoding import memory
 from slender_tasks.decoding.forward import PackedModel
 from slender_tasks.decoding.linears import bound_onednn_caches
 from slender_tasks.decoding.prefixes import Prefix
@@ -17,7 +17,7 @@ from slender_tasks.decoding.weights import precision_of
 
 logger = logging.getLogger(__name__)
 
-CHECKED_TOKENS = 16
+CHECKED_TOKENS = 32
 
 
 def least_position(config: Any, prompt: int, cap: int) -> int | None:
@@ -44,7 +44,7 @@ def checked(
     `tokens` are some ordinary text, on which it is compared with its own forward pass.
     """
     bound_onednn_caches()
-    with kernels.decided(), ExitStack() as stack:
+    with ExitStack() as stack:
         with _failing_the_check():
             packed = PackedModel(model, max(reach, len(tokens) + 1), least_position, use_kernels=use_kernels)
             expected = _plain_logits(packed, tokens)

@@ -7,6 +7,7 @@ import torch
 from transformers.pytorch_utils import Conv1D
 
 from slender_tasks.decoding.matrices import Experts, Narrow, Observed, StandIn
+from slender_tasks.decoding.precision import dtype_name
 
 _WEIGHTS_SAMPLED = 1024
 # They are small, and rounding them would send tokens to other experts.
@@ -45,7 +46,7 @@ def compact(model: Any, *, int8: bool) -> None:
 
 def precision_of(model: Any) -> str:
     original = getattr(model, "before_compacting", None)
-    return original.precision if original else str(model.dtype).removeprefix("torch.")
+    return original.precision if original else dtype_name(model.dtype)
 
 
 def fingerprint(model: Any) -> str:

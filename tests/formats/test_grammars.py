@@ -30,12 +30,7 @@ def engines():
 
 def follows(guide, text):
     """Whether the guide lets the tokenizer's own tokens through, and then the end."""
-    for token in [*tokenizer().encode(text), tokenizer().eos_token_id]:
-        if not guide.allowed_count([token]):
-            return False
-        if token != tokenizer().eos_token_id:
-            guide.take(token)
-    return True
+    return all(map(guide.take, [*tokenizer().encode(text), tokenizer().eos_token_id]))
 
 
 @pytest.mark.parametrize(("format", "constraint"), VARIANTS)

@@ -19,7 +19,7 @@ from slender_tasks.decoding.encoding import encode_distinct
 from slender_tasks.decoding.engines import Engines, GrammarGuide
 from slender_tasks.decoding.grounding import Grounding
 from slender_tasks.decoding.guides import Guide
-from slender_tasks.decoding.precision import fastest_dtype
+from slender_tasks.decoding.precision import dtype_name, fastest_dtype
 from slender_tasks.decoding.progress import Forecast, OnProgress
 from slender_tasks.decoding.replies import Reasoning, Reply, Vocabulary
 from slender_tasks.digests import digest
@@ -205,7 +205,7 @@ class HuggingFace(TokenizedBackend):
         return {
             "name": model.config.name_or_path or type(model).__name__,
             "revision": _commit(model.config.name_or_path, self.lm.revision),
-            "dtype": str(self.lm.mixed_precision_dtype or weights.precision_of(model)).removeprefix("torch."),
+            "dtype": dtype_name(self.lm.mixed_precision_dtype or weights.precision_of(model)),
             "weights": weights.fingerprint(model),
             "config": digest([config, self.lm.tokenizer.name_or_path, self.lm.add_bos_token]),
         }

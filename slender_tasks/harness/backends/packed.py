@@ -6,6 +6,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from slender_tasks.decoding import kernels, packed, support
+from slender_tasks.decoding.forward import PackedModel
 from slender_tasks.decoding.probing import Unsupported
 from slender_tasks.decoding.progress import OnProgress, part_of
 from slender_tasks.decoding.replies import Reply
@@ -23,6 +24,7 @@ class Packed(HuggingFace):
         super().__init__(lm)
         self.packed_replies = 0
         self._reasons_told: set[str] = set()
+        self._passed_check: dict[tuple[int, bool], PackedModel] = {}
 
     def hand_over(self, reason: str) -> None:
         if reason not in self._reasons_told:
@@ -63,7 +65,12 @@ class Packed(HuggingFace):
         tokens = len(replies[0].prompt) + sum(reply.cap for reply in replies) / 2
         use_kernels = kernels.repay(2 * model.num_parameters() * tokens)
         text = self.encode([_CHECK_TEXT])[0][: support.CHECKED_TOKENS]
-        with support.checked(model, text, reach, position, use_kernels=use_kernels) as packed_model:
+        if (passed := self._passed_check.get((position, use_kernels))) and passed.reach >= reach:
+            ready = passed.tuned()
+        else:
+            ready = support.checked(model, text, reach, position, use_kernels=use_kernels)
+        with ready as packed_model:
+            self._passed_check[position, use_kernels] = packed_model
             logger.info("Decoding %d prompts in the packed loop.", len(replies))
             for reply in packed.generate(packed_model, replies, on_progress):
                 self.packed_replies += 1

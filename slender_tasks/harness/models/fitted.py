@@ -9,7 +9,7 @@ from accelerate import init_empty_weights
 from lm_eval.models.huggingface import HFLM
 
 from slender_tasks.decoding import memory, weights
-from slender_tasks.decoding.precision import fastest_dtype
+from slender_tasks.decoding.precision import dtype_name, fastest_dtype
 from slender_tasks.errors import SlenderError, unknown
 from slender_tasks.harness.models.checkpoints import require_generator
 
@@ -24,7 +24,7 @@ class FittedHFLM(HFLM):
     """Without a `dtype`, a CPU computes in the type that it runs faster, and any other device in the checkpoint's."""
 
     def __init__(self, pretrained: Any, dtype: str | torch.dtype | None = None, **arguments: Any) -> None:
-        name = str(dtype).removeprefix("torch.") if dtype else None
+        name = dtype_name(dtype) if dtype else None
         if name and name not in _DTYPES and not isinstance(getattr(torch, name, None), torch.dtype):
             raise unknown("dtype", name, _DTYPES)
         self._stays_narrow = False
@@ -52,7 +52,7 @@ class FittedHFLM(HFLM):
             raise SlenderError("dtype=int8 runs on a CPU. Add device=cpu, or leave dtype=int8 out.")
         if is_on_cpu and not is_quantised:
             if not dtype:
-                dtype = str(fastest_dtype()).removeprefix("torch.")
+                dtype = dtype_name(fastest_dtype())
                 logger.warning("Computing in %s, which this processor runs fastest. `dtype` chooses another.", dtype)
             if dtype == "float32":
                 outline = self._outline(arguments["trust_remote_code"])
