@@ -1,4 +1,4 @@
-"""The grammar engines, llguidance and lm-format-enforcer, as guides."""
+"""The grammar engines, llguidance and lm-format-enforcer, as matchers."""
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
@@ -8,29 +8,29 @@ import llguidance.hf
 import numpy as np
 
 from slender_tasks.decoding import grammars
-from slender_tasks.decoding.guides import Guide
+from slender_tasks.decoding.matchers import GrammarMatcher
 from slender_tasks.errors import SlenderError
 
 
 class Engines:
-    """Makes guides for one tokenizer. Each engine reads the vocabulary once, on first use."""
+    """Makes matchers for one tokenizer. Each engine reads the vocabulary once, on first use."""
 
     def __init__(self, tokenizer: Any, end_tokens: Sequence[int]) -> None:
         self.tokenizer = tokenizer
         self.end_tokens = list(end_tokens)
         # Rows that are not grounded mostly share one grammar.
-        self._compiled = lru_cache(1)(lambda gbnf: grammars.matcher(self._vocabulary, gbnf))
+        self._compiled = lru_cache(1)(lambda gbnf: grammars.compiled(self._vocabulary, gbnf))
 
-    def for_grammar(self, gbnf: str) -> Guide:
-        return GrammarGuide(self._compiled(gbnf).deep_copy(), self._vocabulary, self.end_tokens)
+    def for_grammar(self, gbnf: str) -> GrammarMatcher:
+        return LlguidanceMatcher(self._compiled(gbnf).deep_copy(), self._vocabulary, self.end_tokens)
 
-    def for_json_schema(self, json_schema: dict[str, Any]) -> Guide:
+    def for_json_schema(self, json_schema: dict[str, Any]) -> GrammarMatcher:
         try:
             import lmformatenforcer
         except ImportError:
             raise SlenderError("lm-format-enforcer is not installed. Install the `enforcer` extra.") from None
         parser = lmformatenforcer.JsonSchemaParser(json_schema)
-        return _Enforcer(lmformatenforcer.TokenEnforcer(self._enforcer_vocabulary, parser))
+        return _EnforcerMatcher(lmformatenforcer.TokenEnforcer(self._enforcer_vocabulary, parser))
 
     @cached_property
     def _vocabulary(self) -> llguidance.LLTokenizer:
@@ -66,7 +66,7 @@ class Engines:
         return TokenEnforcerTokenizerData(tokens, decode, self.end_tokens, False, len(tokenizer))
 
 
-class GrammarGuide(Guide):
+class LlguidanceMatcher(GrammarMatcher):
     def __init__(self, state: llguidance.LLMatcher, vocabulary: llguidance.LLTokenizer, end_tokens: list[int]) -> None:
         self.state, self.vocabulary = state, vocabulary
         self.end_tokens = end_tokens
@@ -94,7 +94,7 @@ class GrammarGuide(Guide):
         return grammars.runs_through(self.state, self.vocabulary.greedy_tokenize(text), whole=whole)
 
 
-class _Enforcer(Guide):
+class _EnforcerMatcher(GrammarMatcher):
     def __init__(self, enforcer: Any) -> None:
         self.enforcer = enforcer
         self.tokens: list[int] = []

@@ -21,10 +21,10 @@ _LIMITS = LLParserLimits(
 )
 
 
-def matcher(vocabulary: LLTokenizer, gbnf: str) -> LLMatcher:
-    compiled = LLMatcher(vocabulary, _as_lark(gbnf), log_level=0, limits=_LIMITS)
-    raise_on_error(compiled)
-    return compiled
+def compiled(vocabulary: LLTokenizer, gbnf: str) -> LLMatcher:
+    state = LLMatcher(vocabulary, _as_lark(gbnf), log_level=0, limits=_LIMITS)
+    raise_on_error(state)
+    return state
 
 
 def raise_on_error(state: LLMatcher) -> None:
@@ -61,7 +61,7 @@ def _as_lark(gbnf: str) -> str:
 
 @lru_cache(maxsize=1)
 def _byte_matcher(gbnf: str) -> LLMatcher:
-    return matcher(_bytes(), gbnf)
+    return compiled(_bytes(), gbnf)
 
 
 @cache

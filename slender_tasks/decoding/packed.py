@@ -11,7 +11,7 @@ import torch
 
 from slender_tasks.decoding import memory
 from slender_tasks.decoding.choosing import Scores, Turn, advance
-from slender_tasks.decoding.drafts import Drafter, Experience
+from slender_tasks.decoding.drafts import Drafter, NgramTable
 from slender_tasks.decoding.forward import PackedModel
 from slender_tasks.decoding.prefixes import Prefix, share
 from slender_tasks.decoding.progress import Forecast, OnProgress, ignore_progress, part_of
@@ -24,7 +24,7 @@ logger = logging.getLogger(__name__)
 _CPU_FREE_TOKENS, _GPU_FREE_TOKENS = 64, 512
 _SMALLEST_STEP = 8
 _STEPS_BETWEEN_TRIMS = 48
-_GUIDES_AHEAD, _COMPILERS = 96, ThreadPoolExecutor(4)
+_MATCHERS_AHEAD, _COMPILERS = 96, ThreadPoolExecutor(4)
 # More rows than fit in either make a CPU no faster. They count what rows hold, and what a typical answer will add.
 _CPU_CACHE_BYTES, _CPU_CACHE_SLOTS, _TYPICAL_GROWTH = 1536 << 20, 12_000, 32
 
@@ -53,10 +53,10 @@ def generate(
     Running out of memory halves the batch and carries on.
     """
     step_tokens, slots = model.step_tokens, _affordable_slots(model)
-    experience = Experience()
+    ngrams = NgramTable()
     while unfinished := [reply for reply in replies if not reply.done]:
         try:
-            yield from _Batch(model, unfinished, experience, step_tokens, slots, on_progress).run()
+            yield from _Batch(model, unfinished, ngrams, step_tokens, slots, on_progress).run()
         except (MemoryError, RuntimeError) as error:
             if not memory.ran_out(error) or step_tokens <= _SMALLEST_STEP:
                 raise
@@ -69,13 +69,13 @@ class _Batch:
         self,
         model: PackedModel,
         replies: Sequence[Reply],
-        experience: Experience,
+        ngrams: NgramTable,
         step_tokens: int,
         slots: int,
         on_progress: OnProgress,
     ) -> None:
         self.model = model
-        self.experience = experience
+        self.ngrams = ngrams
         self.step_tokens = step_tokens
         self.waiting: deque[tuple[Reply, Prefix | None]] = deque()
         for prefix, members in share([reply.prompt for reply in replies]):
@@ -125,7 +125,7 @@ class _Batch:
             return False
         reply, prefix = self.waiting[0]
         prompt = list(reply.prompt[prefix.end if prefix else 0 :])
-        row = _Row(reply, prefix, prompt + reply.tokens, Drafter(reply, self.experience), len(prompt) + reply.cap)
+        row = _Row(reply, prefix, prompt + reply.tokens, Drafter(reply, self.ngrams), len(prompt) + reply.cap)
         unread = [link for link in row.chain if not link.slots]
         need = row.reserved + sum(len(link.tokens) for link in unread)
         if need > self.unreserved:
@@ -136,8 +136,8 @@ class _Batch:
         self.waiting.popleft()
         self.live.append(row)
         # A grammar compiles outside Python's lock, so other threads do that while this one waits for the device.
-        if not self.model.on_cpu and len(self.waiting) > _GUIDES_AHEAD:
-            self.waiting[_GUIDES_AHEAD][0].prepare_guide(_COMPILERS)
+        if not self.model.on_cpu and len(self.waiting) > _MATCHERS_AHEAD:
+            self.waiting[_MATCHERS_AHEAD][0].prepare_matcher(_COMPILERS)
         return True
 
     def _holds_enough(self) -> bool:

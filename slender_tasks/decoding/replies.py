@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from slender_tasks.decoding.grounding import Grounding
-from slender_tasks.decoding.guides import Guide
+from slender_tasks.decoding.matchers import GrammarMatcher
 
 
 @dataclass(frozen=True)
@@ -44,22 +44,22 @@ class Reasoning:
 
 @dataclass(eq=False)
 class Reply:
-    """`sketch` holds tokens that the reply is likely to copy. A `stopped` reply ended short of its grammar's end."""
+    """`copy_source` holds tokens that the reply is likely to copy. A `stopped` reply ended short of its grammar's end."""
 
     vocabulary: Vocabulary
     prompt: Sequence[int]
     cap: int
     until: Sequence[str] = ()
-    make_guide: Callable[[], Guide] | None = None
+    make_matcher: Callable[[], GrammarMatcher] | None = None
     grounding: Grounding | None = None
     reasoning: Reasoning | None = None
-    sketch: Sequence[int] = ()
+    copy_source: Sequence[int] = ()
 
     tokens: list[int] = field(default_factory=list, init=False)
     done: bool = field(default=False, init=False)
     cut_off: bool = field(default=False, init=False)
     stopped: bool = field(default=False, init=False)
-    _guide: Guide | None = field(default=None, init=False)
+    _matcher: GrammarMatcher | None = field(default=None, init=False)
     _is_prepared: bool = field(default=False, init=False)
     _answer_start: int = field(default=0, init=False)
 
@@ -67,20 +67,20 @@ class Reply:
         self.thinking = self.reasoning is not None and self.reasoning.opened_by_prompt
 
     @property
-    def guide(self) -> Guide | None:
+    def matcher(self) -> GrammarMatcher | None:
         """Made on first use, so that only live replies hold a compiled grammar."""
-        if self.make_guide is None or self.thinking:
+        if self.make_matcher is None or self.thinking:
             return None
-        self._guide = self._guide or self.make_guide()
-        return self._guide
+        self._matcher = self._matcher or self.make_matcher()
+        return self._matcher
 
-    def prepare_guide(self, executor: Executor) -> None:
-        if self.make_guide and not self._is_prepared:
-            self.make_guide, self._is_prepared = executor.submit(self.make_guide).result, True
+    def prepare_matcher(self, executor: Executor) -> None:
+        if self.make_matcher and not self._is_prepared:
+            self.make_matcher, self._is_prepared = executor.submit(self.make_matcher).result, True
 
-    def release_guide(self) -> Guide | None:
-        guide, self._guide, self.make_guide = self._guide, None, None
-        return guide
+    def release_matcher(self) -> GrammarMatcher | None:
+        matcher, self._matcher, self.make_matcher = self._matcher, None, None
+        return matcher
 
     @property
     def needs_chances(self) -> bool:
@@ -88,10 +88,10 @@ class Reply:
 
     def offer(self, token: int, chance: float) -> bool:
         """Take the model's best token, or end. False where the grammar refuses it, and another must be found."""
-        guide = self.guide
-        if guide is None or self._opens_reasoning(token):
+        matcher = self.matcher
+        if matcher is None or self._opens_reasoning(token):
             self.append(token)
-        elif token < self.vocabulary.size and guide.take(token):
+        elif token < self.vocabulary.size and matcher.take(token):
             self._append_or_stop(token, chance)
         elif self.grounding and self.grounding.ends_at_refusal:
             self._stop()
@@ -100,8 +100,8 @@ class Reply:
         return True
 
     def allowed(self) -> np.ndarray:
-        assert self.guide
-        return self.guide.allowed()
+        assert self.matcher
+        return self.matcher.allowed()
 
     def steer(self, ranking: Sequence[int]) -> None:
         """Take the best of the allowed tokens."""
@@ -110,8 +110,8 @@ class Reply:
             # A model that wanted to write something else did not mean "nothing", however likely that is next to it.
             nothing, decode = self.grounding.nothing, self.vocabulary.decode
             token = next((other for other in ranking if not nothing.startswith(decode([other]).strip())), token)
-        assert self.guide
-        self.guide.take(token)
+        assert self.matcher
+        self.matcher.take(token)
         self._append_or_stop(token, 0.0)
 
     def append(self, token: int) -> None:

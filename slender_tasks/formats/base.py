@@ -30,7 +30,7 @@ class Pass(ABC):
         """The row's entities as an answer."""
 
     @abstractmethod
-    def room(self, row: Row, schema: Schema, constrained: bool) -> float:
+    def token_budget(self, row: Row, schema: Schema, constrained: bool) -> float:
         """The tokens that a right answer may need, judged from the input alone."""
 
     def definitions(self, schema: Schema) -> list[str]:
@@ -45,7 +45,7 @@ class Pass(ABC):
         """The prompt's sections that hold the input."""
         return {"text": row.text}
 
-    def sketch(self, row: Row, schema: Schema) -> str:
+    def copy_source(self, row: Row, schema: Schema) -> str:
         """Text that the answer is likely to copy from, in order. It speeds decoding and never changes an answer."""
         return f" {row.text}"
 
@@ -82,7 +82,7 @@ class Format(ABC):
     @abstractmethod
     def read(self, row: Row, answers: Mapping[str, str], schema: Schema, parser: Parser) -> Reading: ...
 
-    def misfit(self, schema: Schema) -> str | None:
+    def unsupported_reason(self, schema: Schema) -> str | None:
         """Why this format cannot serve the schema, if it cannot."""
         return None
 
@@ -101,7 +101,7 @@ class OnePassFormat(Format, Pass):
         return self.parse(answers[""], row, schema, parser)
 
 
-class Findings:
+class NameCollector:
     """Collects the names of one answer: once each, without residual types, with unknown types counted."""
 
     def __init__(self, schema: Schema) -> None:

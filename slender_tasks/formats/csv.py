@@ -10,8 +10,8 @@ from slender_tasks.corpora.schema import Schema
 from slender_tasks.corpora.tags import layered_chunks, to_entities
 from slender_tasks.formats import gbnf
 from slender_tasks.formats.answers import Parser, Reading
-from slender_tasks.formats.base import Findings, OnePassFormat, answer_labels, define
-from slender_tasks.formats.room import cost, label_cost, name_chances, words
+from slender_tasks.formats.base import NameCollector, OnePassFormat, answer_labels, define
+from slender_tasks.formats.budgets import cost, label_cost, name_chances, words
 from slender_tasks.formats.token_lines import align, read_tags, split_line
 
 _DEEPEST_NESTING = 4
@@ -23,7 +23,7 @@ class Csv(OnePassFormat):
     def tag_columns(self, schema: Schema) -> int:
         return 2 if schema.parents or schema.subtype_column else 1
 
-    def misfit(self, schema: Schema) -> str | None:
+    def unsupported_reason(self, schema: Schema) -> str | None:
         awkward = [label for label in answer_labels(schema) if "," in label or "|" in label]
         return f"the type {awkward[0]!r} holds a comma or a bar" if awkward else None
 
@@ -56,14 +56,14 @@ class Csv(OnePassFormat):
     def show(self, row: Row) -> dict[str, str]:
         return {"tokens": json.dumps(words(row), ensure_ascii=False)}
 
-    def sketch(self, row: Row, schema: Schema) -> str:
+    def copy_source(self, row: Row, schema: Schema) -> str:
         return self.write(row._replace(entities=()), schema)
 
     def write(self, row: Row, schema: Schema) -> str:
         lines = zip(words(row), _token_labels(row, schema), strict=True)
         return "\n".join(token + self._tail(labels, schema) for token, labels in lines)
 
-    def room(self, row: Row, schema: Schema, constrained: bool) -> float:
+    def token_budget(self, row: Row, schema: Schema, constrained: bool) -> float:
         tags = label_cost(schema) * (2 if schema.nested or schema.joints else 1)
         chances = name_chances(row)
         lines = 16 + sum(cost(word) + 4 for word, _ in chances)
@@ -83,18 +83,18 @@ class Csv(OnePassFormat):
         lines = list(filter(None, split))
         given = [token if parser == "strict" or token in known else _unquoted(token) for token, _ in lines]
         places = align(given, tokens)
-        findings = Findings(schema)
+        collector = NameCollector(schema)
         well_formed = len(written) == len(places) == len(tokens)
         tags: list[Sequence[str]] = [()] * len(tokens)
         for place, line in places.items():
             if lines[line][1]:
-                tags[place], shaped = read_tags(lines[line][1], columns, findings, parser == "lenient")
+                tags[place], shaped = read_tags(lines[line][1], columns, collector, parser == "lenient")
                 well_formed &= shaped
             if given[line] != lines[line][0]:
-                findings.repairs.append("quotes around a token")
+                collector.repairs.append("quotes around a token")
         entities = to_entities(row.text, spans, layered_chunks(tags), schema)
-        findings.entities = {entity: None for entity in entities if entity.type not in schema.residual_types}
-        return findings.reading(well_formed and not findings.repairs)
+        collector.entities = {entity: None for entity in entities if entity.type not in schema.residual_types}
+        return collector.reading(well_formed and not collector.repairs)
 
     def grammar(self, row: Row, schema: Schema, grounded: bool) -> str:
         """`line-N` is the answer from token N on. `after-N-L` is the same where token N may continue label L."""

@@ -10,14 +10,14 @@ from slender_tasks.formats import gbnf
 from slender_tasks.formats.answers import Parser, Reading
 from slender_tasks.formats.base import (
     LIST_THE_NAMES,
-    Findings,
+    NameCollector,
     OnePassFormat,
     answer_labels,
     in_text_order,
     label_instructions,
     respell_label,
 )
-from slender_tasks.formats.room import cost, room_for_names
+from slender_tasks.formats.budgets import cost, budget_for_names
 
 # Above this many types, empty keys would cost more tokens than the names do.
 MOST_KEYS = 12
@@ -48,23 +48,23 @@ class Json(OnePassFormat):
     def write(self, row: Row, schema: Schema) -> str:
         return _dump(in_text_order(row, schema), schema)
 
-    def room(self, row: Row, schema: Schema, constrained: bool) -> float:
+    def token_budget(self, row: Row, schema: Schema, constrained: bool) -> float:
         keys = answer_labels(schema) if _fixed_keys(schema) else []
-        return room_for_names(row, schema) + sum(cost(key) + 4 for key in keys)
+        return budget_for_names(row, schema) + sum(cost(key) + 4 for key in keys)
 
     def parse(self, answer: str, row: Row, schema: Schema, parser: Parser) -> Reading:
-        findings = Findings(schema)
+        collector = NameCollector(schema)
         lists = _whole_object(answer)
         for label, names in lists or ():
             for name in names or [""]:
-                findings.add(_printable(name), label)
-        strict = findings.reading(well_formed=lists is not None)
+                collector.add(_printable(name), label)
+        strict = collector.reading(well_formed=lists is not None)
         if parser == "strict" or strict.well_formed:
             return strict
-        findings = _scan(answer, row.text, schema)
-        if lists is None and findings.entities:
-            findings.repairs.append("broken or wrapped JSON")
-        return findings.reading(well_formed=False)
+        collector = _scan(answer, row.text, schema)
+        if lists is None and collector.entities:
+            collector.repairs.append("broken or wrapped JSON")
+        return collector.reading(well_formed=False)
 
     def grammar(self, row: Row, schema: Schema, grounded: bool) -> str:
         rules = {"gap": r"[ \t\n]{0,20}", "comma": 'gap "," gap'}
@@ -135,9 +135,9 @@ def _whole_object(answer: str) -> tuple[tuple[str, list[str]], ...] | None:
     return pairs if whole else None
 
 
-def _scan(answer: str, text: str, schema: Schema) -> Findings:
+def _scan(answer: str, text: str, schema: Schema) -> NameCollector:
     """Read the whole strings between brackets. A repair library would complete a cut-off name, which is a guess."""
-    findings = Findings(schema)
+    collector = NameCollector(schema)
     brackets: list[str] = []
     record: dict[str, str] = {}
     position, key, outer_type = 0, "", ""
@@ -148,7 +148,7 @@ def _scan(answer: str, text: str, schema: Schema) -> Findings:
         elif piece["close"]:
             brackets.pop()
             if "name" in record and (label := record.get("type", outer_type)):
-                findings.add_respelled(record["name"], label)
+                collector.add_respelled(record["name"], label)
             record, key = {}, ""
         elif piece["key"]:
             key = _unquote(piece["key"])
@@ -156,16 +156,16 @@ def _scan(answer: str, text: str, schema: Schema) -> Findings:
         elif piece["value"] and key:
             value = _unquote(piece["value"])
             if key == outer_type:
-                findings.add_respelled(value, key)
+                collector.add_respelled(value, key)
             elif key.lower() in (*_NAME_KEYS, *_TYPE_KEYS):
                 record["name" if key.lower() in _NAME_KEYS else "type"] = value
             elif key in text and respell_label(value, schema):
-                findings.add_respelled(key, value)
+                collector.add_respelled(key, value)
             elif not record:
-                findings.add(value, key)
+                collector.add(value, key)
             # Outside a list a key has one value. The next string is a key, even if the answer ends before its colon.
             key = key if brackets[-1] == "[" else ""
-    return findings
+    return collector
 
 
 def _unquote(written: str) -> str:

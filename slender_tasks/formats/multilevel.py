@@ -7,9 +7,9 @@ from itertools import chain
 from slender_tasks.corpora.rows import Entity, Row
 from slender_tasks.corpora.schema import Schema
 from slender_tasks.formats.answers import Parser, Reading
-from slender_tasks.formats.base import Findings, Format, Pass, define
+from slender_tasks.formats.base import NameCollector, Format, Pass, define
 from slender_tasks.formats.csv import Csv
-from slender_tasks.formats.room import cost, label_cost
+from slender_tasks.formats.budgets import cost, label_cost
 from slender_tasks.formats.token_lines import align
 
 _TYPE_STEPS = ("types 1", "types 2")
@@ -72,7 +72,7 @@ class _SubtypePass(Pass):
             for entity in self.entities(row)
         )
 
-    def room(self, row: Row, schema: Schema, constrained: bool) -> float:
+    def token_budget(self, row: Row, schema: Schema, constrained: bool) -> float:
         return 16 + sum(cost(entity.text) + label_cost(schema) for entity in self.entities(row))
 
     def parse(self, answer: str, row: Row, schema: Schema, parser: Parser) -> Reading:
@@ -80,25 +80,25 @@ class _SubtypePass(Pass):
         asked = self.entities(row)
         lines = [line.strip().rpartition(",") for line in answer.strip().split("\n")]
         places = align([name for name, _, _ in lines], [entity.text for entity in asked])
-        findings = Findings(schema)
+        collector = NameCollector(schema)
         for index, line in places.items():
             written = lines[line][2].strip()
             subtype = schema.respell(written.removeprefix("B-")) if parser == "lenient" else written
             if subtype in self.subtypes:
-                findings.entities[asked[index]._replace(type=subtype)] = None
-                findings.repairs += ["type spelling"] * (subtype != written)
+                collector.entities[asked[index]._replace(type=subtype)] = None
+                collector.repairs += ["type spelling"] * (subtype != written)
             elif written != "O":
-                findings.unknown_types.append(written)
-        return findings.reading(len(lines) == len(places) == len(asked) and not findings.repairs)
+                collector.unknown_types.append(written)
+        return collector.reading(len(lines) == len(places) == len(asked) and not collector.repairs)
 
 
 class Multilevel(Format):
     constraints = ("free",)
 
-    def misfit(self, schema: Schema) -> str | None:
+    def unsupported_reason(self, schema: Schema) -> str | None:
         if schema.nested or not schema.parents:
             return "it needs flat data with subtypes"
-        return Csv().misfit(schema)
+        return Csv().unsupported_reason(schema)
 
     def passes(self, schema: Schema) -> Mapping[str, Pass]:
         return {**_type_passes(schema), **_subtype_passes(schema)}

@@ -10,7 +10,7 @@ from slender_tasks.formats import gbnf
 from slender_tasks.formats.answers import Parser, Reading
 from slender_tasks.formats.base import (
     LIST_THE_NAMES,
-    Findings,
+    NameCollector,
     OnePassFormat,
     answer_labels,
     in_text_order,
@@ -19,7 +19,7 @@ from slender_tasks.formats.base import (
     respell_label,
     type_list,
 )
-from slender_tasks.formats.room import room_for_names
+from slender_tasks.formats.budgets import budget_for_names
 
 NO_ENTITY = "None"
 
@@ -48,8 +48,8 @@ class Slender(OnePassFormat):
     def write(self, row: Row, schema: Schema) -> str:
         return _join(in_text_order(row, schema))
 
-    def room(self, row: Row, schema: Schema, constrained: bool) -> float:
-        return room_for_names(row, schema)
+    def token_budget(self, row: Row, schema: Schema, constrained: bool) -> float:
+        return budget_for_names(row, schema)
 
     def parse(self, answer: str, row: Row, schema: Schema, parser: Parser) -> Reading:
         strict = _parse_strictly(answer.strip(), schema)
@@ -85,43 +85,43 @@ def _join(entities: list[Entity]) -> str:
 
 
 def _parse_strictly(answer: str, schema: Schema) -> Reading:
-    findings = Findings(schema)
+    collector = NameCollector(schema)
     if answer == NO_ENTITY:
-        return findings.reading(well_formed=True)
+        return collector.reading(well_formed=True)
     items = split_items(answer)
     whole = [item for item in items if len(item) == 2 and all(item) and not _LINE_BREAK.search("".join(item))]
     for name, label in whole:
-        findings.add(name, label)
-    return findings.reading(len(whole) == len(items) and not _LINE_BREAK.search(answer))
+        collector.add(name, label)
+    return collector.reading(len(whole) == len(items) and not _LINE_BREAK.search(answer))
 
 
 def _parse_leniently(answer: str, text: str, schema: Schema) -> Reading:
-    findings = Findings(schema)
+    collector = NameCollector(schema)
     lines = _LINE_BREAK.split(_MARKUP.sub(lambda tag: tag[0] if tag[0] in text else "\n", answer))
     for line in lines:
         for fields in split_items(line):
-            for written, label in _pairs([field for field in fields if field], text, findings):
+            for written, label in _pairs([field for field in fields if field], text, collector):
                 name = _bare_name(written, text)
                 if name != written:
-                    findings.repairs.append("marks around a name")
-                findings.add_respelled(name, label)
-    if len(lines) > 1 and findings.entities:
-        findings.repairs.append("several lines")
-    return findings.reading(well_formed=False)
+                    collector.repairs.append("marks around a name")
+                collector.add_respelled(name, label)
+    if len(lines) > 1 and collector.entities:
+        collector.repairs.append("several lines")
+    return collector.reading(well_formed=False)
 
 
-def _pairs(fields: list[str], text: str, findings: Findings) -> Iterator[tuple[str, str]]:
+def _pairs(fields: list[str], text: str, collector: NameCollector) -> Iterator[tuple[str, str]]:
     """The names and types in one item's fields, which may be several items run together."""
-    schema = findings.schema
+    schema = collector.schema
     if len(fields) == 1:
         fields = _OTHER_SEPARATOR.split(_LIST_MARK.sub("", fields[0]), maxsplit=1)
         names = [field for field in fields if not _type_in(field, schema)]
         # Without the bar, only a name from the text beside a known type is surely an entity.
         if len(fields) != 2 or len(names) != 1 or _bare_name(names[0], text) not in text:
             return
-        findings.repairs.append("another separator")
+        collector.repairs.append("another separator")
     if len(fields) == 2 and _type_comes_first(fields[0], fields[1], text, schema):
-        findings.repairs.append("type before name")
+        collector.repairs.append("type before name")
         fields = [fields[1], _LIST_MARK.sub("", fields[0])]
     name = None
     for field in fields:
@@ -133,7 +133,7 @@ def _pairs(fields: list[str], text: str, findings: Findings) -> Iterator[tuple[s
             yield name, label or field
             name = None
         elif _type_in(head, schema):
-            findings.repairs.append("another separator")
+            collector.repairs.append("another separator")
             yield name, head
             name = rest
         elif name.isdigit():

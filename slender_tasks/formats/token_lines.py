@@ -9,7 +9,7 @@ import regex
 from rapidfuzz.distance import LCSseq
 
 from slender_tasks.corpora.schema import Schema
-from slender_tasks.formats.base import Findings
+from slender_tasks.formats.base import NameCollector
 
 # A model that has gone round the input this often has nothing more to say, and aligning it would be slow.
 _MOST_LINES_A_TOKEN = 8
@@ -53,9 +53,9 @@ def _key(token: str) -> str:
     return _IGNORED.sub("", unicodedata.normalize("NFKD", token)).translate(_VARIANTS).casefold()
 
 
-def read_tags(written: str, columns: int, findings: Findings, lenient: bool) -> tuple[list[str], bool]:
+def read_tags(written: str, columns: int, collector: NameCollector, lenient: bool) -> tuple[list[str], bool]:
     """The tags after a token, and whether they are well formed. A joint subtype is rebuilt from its pair of types."""
-    schema = findings.schema
+    schema = collector.schema
     cells = [[tag for tag in _TAG_GAP.split(cell.strip()) if tag] for cell in written.partition("|")[0].split(",")]
     if columns == 1 and cells[1:] == [[]]:
         cells.pop()
@@ -63,20 +63,20 @@ def read_tags(written: str, columns: int, findings: Findings, lenient: bool) -> 
     if not shaped and not lenient:
         return [], False
 
-    unknown_before = len(findings.unknown_types)
-    tags = [tag for cell in cells for written_tag in cell if (tag := _known(written_tag, findings, lenient))]
+    unknown_before = len(collector.unknown_types)
+    tags = [tag for cell in cells for written_tag in cell if (tag := _known(written_tag, collector, lenient))]
     types = [tag for tag in tags if tag[2:] in schema.types]
     subtypes = [tag for tag in tags if tag[2:] in schema.parents]
     joint = None if schema.nested else _joint_of(types[:2], schema)
     if not schema.nested:
         types = types[: 2 if joint else 1]
-    subtypes = _under(types, subtypes, findings, shaped)
+    subtypes = _under(types, subtypes, collector, shaped)
     if not shaped and types:
-        findings.repairs.append(_shape_name(written, cells, joint is not None))
+        collector.repairs.append(_shape_name(written, cells, joint is not None))
     if joint:
         parent = next(tag for tag in types if tag[2:] == schema.parents[joint])
         types = [parent, parent[:2] + joint]
-    return types + subtypes, shaped and len(findings.unknown_types) == unknown_before
+    return types + subtypes, shaped and len(collector.unknown_types) == unknown_before
 
 
 def _is_shaped(cells: list[list[str]], schema: Schema) -> bool:
@@ -90,19 +90,19 @@ def _is_shaped(cells: list[list[str]], schema: Schema) -> bool:
     return schema.nested or len(types) == 1 or _joint_of(types, schema) is not None
 
 
-def _known(tag: str, findings: Findings, lenient: bool) -> str | None:
+def _known(tag: str, collector: NameCollector, lenient: bool) -> str | None:
     """The tag as the schema spells it. None for `O`, and for an unknown tag, which is counted."""
-    schema = findings.schema
+    schema = collector.schema
     if tag.upper() == "O":
         return None
     prefix, name = tag[:2].upper(), tag[2:]
     known = name in schema.types or name in schema.parents or name in schema.residual_types
     if not known and lenient and (respelled := schema.respell(name)):
-        findings.repairs.append("type spelling")
+        collector.repairs.append("type spelling")
         name, known = respelled, True
     if known and prefix in ("B-", "I-"):
         return prefix + name
-    findings.unknown_types.append(name if prefix in ("B-", "I-") else tag)
+    collector.unknown_types.append(name if prefix in ("B-", "I-") else tag)
     return None
 
 
@@ -111,9 +111,9 @@ def _joint_of(types: list[str], schema: Schema) -> str | None:
     return next((joint for joint, pair in schema.joints.items() if sorted(pair) == names), None)
 
 
-def _under(types: list[str], subtypes: list[str], findings: Findings, count_strays: bool) -> list[str]:
+def _under(types: list[str], subtypes: list[str], collector: NameCollector, count_strays: bool) -> list[str]:
     """The subtypes that have a parent on the line: on flat data, only the first and likeliest of each parent."""
-    schema = findings.schema
+    schema = collector.schema
     parents = {tag[2:] for tag in types}
     parents |= {schema.joints[tag[2:]][1] for tag in subtypes if tag[2:] in schema.joints}
     kept: dict[str, str] = {}
@@ -122,7 +122,7 @@ def _under(types: list[str], subtypes: list[str], findings: Findings, count_stra
         if schema.parents[name] in parents:
             kept.setdefault(name if schema.nested or name in schema.joints else schema.parents[name], tag)
         elif count_strays:
-            findings.unknown_types.append(name)
+            collector.unknown_types.append(name)
     return list(kept.values())
 
 

@@ -127,7 +127,7 @@ def _cells(grid: Grid, model: Model, dataset: Dataset) -> Iterator[Cell]:
     possible = set(variants(dataset))
     for format in dict(wanted):
         if possible.isdisjoint((format, constraint) for constraint in grid.constraints):
-            reason = find_format(format).misfit(dataset.schema) or "it runs only free"
+            reason = find_format(format).unsupported_reason(dataset.schema) or "it runs only free"
             raise SlenderError(f"The format {format} cannot run on {dataset.name} as asked: {reason}.")
     samples = split_generation(model.gen_kwargs)[2].get("do_sample")
     for (format, constraint), shots in product(wanted, dict.fromkeys(grid.shots or [dataset.shots])):

@@ -23,7 +23,7 @@ def task_name(dataset: Dataset, format: str, constraint: str) -> str:
 def variants(dataset: Dataset) -> Iterator[tuple[str, str]]:
     """The formats and constraints that the dataset runs in."""
     for name, format in FORMATS.items():
-        if not format.misfit(dataset.schema):
+        if not format.unsupported_reason(dataset.schema):
             yield from ((name, constraint) for constraint in format.constraints)
 
 

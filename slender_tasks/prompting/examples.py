@@ -8,7 +8,7 @@ from slender_tasks.corpora.rows import Row
 from slender_tasks.corpora.schema import Schema
 from slender_tasks.errors import SlenderError
 from slender_tasks.formats.pieces import LONGEST_PIECE
-from slender_tasks.formats.room import words
+from slender_tasks.formats.budgets import words
 
 Selector = Callable[[Row], Sequence[Row]]
 

@@ -41,7 +41,7 @@ class Protocol:
             raise unknown("constraint", self.constraint, CONSTRAINTS)
         if self.constraint not in format.constraints:
             raise SlenderError(f"The format {self.format} cannot be {self.constraint}. Run it free.")
-        if reason := format.misfit(self.label_schema):
+        if reason := format.unsupported_reason(self.label_schema):
             raise SlenderError(f"The format {self.format} cannot serve this dataset: {reason}.")
         if self.shots < 0:
             raise SlenderError(f"The number of examples is {self.shots}; it must be 0 or more.")
@@ -118,11 +118,11 @@ class Question(NamedTuple):
     def cap(self) -> int:
         """The most tokens to generate. A reasoning budget comes on top of the answer's own."""
         protocol = self.protocol
-        room = self._pass.room(self.row, protocol.schema, protocol.constraint != "free")
+        room = self._pass.token_budget(self.row, protocol.schema, protocol.constraint != "free")
         return (protocol.cap or next((cap for cap in _CAPS if cap >= room), _CAPS[-1])) + protocol.options.reasoning
 
-    def sketch(self) -> str:
-        return self._pass.sketch(self.row, self.protocol.schema)
+    def copy_source(self) -> str:
+        return self._pass.copy_source(self.row, self.protocol.schema)
 
     def grammar(self) -> str:
         """The GBNF of the answer. It lets a model open and end with the whitespace that its tokenizer prefers."""

@@ -38,7 +38,7 @@ def replies(cap=12):
     root, branches = tokens(40), [tokens(35), tokens(50)]
     prompts = [root + branch + tokens(generator.randrange(1, 30)) for branch in branches for _ in range(7)]
     prompts += [root + tokens(3), prompts[0], tokens(45)]
-    return [Reply(Vocabulary(tokenizer(), [2]), prompt, cap, sketch=prompt[-20:]) for prompt in prompts]
+    return [Reply(Vocabulary(tokenizer(), [2]), prompt, cap, copy_source=prompt[-20:]) for prompt in prompts]
 
 
 def plain(model, reply):

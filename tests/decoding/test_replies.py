@@ -39,7 +39,7 @@ def only(word):
 
 
 def test_a_grammar_starts_after_the_reasoning():
-    reply = wishing("hmm </think> no", make_guide=only("yes"), reasoning=Reasoning("<think>", "</think>", True))
+    reply = wishing("hmm </think> no", make_matcher=only("yes"), reasoning=Reasoning("<think>", "</think>", True))
     assert (reply.thoughts(), reply.answer(), reply.cut_off) == ("<think>hmm </think>", "yes", False)
 
 
@@ -56,7 +56,7 @@ def test_a_reply_that_reaches_its_cap_is_cut_off():
 def grounded(wish, doubted=()):
     question = Protocol(Schema.of(["LOC"]), "slender", "grounded").questions(Row("From Accra to Lima"))[0]
     engines, grounding = Engines(tokenizer(), [END]), Grounding(question.items, question.separator, "None")
-    reply = wishing(wish, doubted, make_guide=lambda: engines.for_grammar(question.grammar()), grounding=grounding)
+    reply = wishing(wish, doubted, make_matcher=lambda: engines.for_grammar(question.grammar()), grounding=grounding)
     return question.close(reply.answer())
 
 
@@ -98,7 +98,7 @@ def test_a_grounded_reply_is_none_only_by_the_models_own_wish():
 
 def test_a_steps_refused_tokens_are_replaced_together_and_a_draft_goes_on_after_them():
     wanted, asked = tokenizer().encode("Accra and Lima"), []
-    replies = [Reply(Vocabulary(tokenizer(), [END]), [1], 9, make_guide=only("Accra and Lima")) for _ in range(5)]
+    replies = [Reply(Vocabulary(tokenizer(), [END]), [1], 9, make_matcher=only("Accra and Lima")) for _ in range(5)]
     logits = torch.zeros(len(wanted), len(tokenizer()))
     logits[:, tokenizer().encode("no")] = 2
     logits[range(len(wanted)), wanted] = 1
@@ -117,5 +117,5 @@ def test_decomposed_text_can_be_forced_under_a_tokenizer_that_composes_it():
     composing, word = copy.deepcopy(tokenizer()), unicodedata.normalize("NFD", "Ọ̀yọ́")
     composing.backend_tokenizer.normalizer = tokenizers.normalizers.NFC()
     assert (
-        wishing("no", make_guide=lambda: Engines(composing, [END]).for_grammar(f'root ::= "{word}"\n')).answer() == word
+        wishing("no", make_matcher=lambda: Engines(composing, [END]).for_grammar(f'root ::= "{word}"\n')).answer() == word
     )

@@ -28,9 +28,9 @@ def engines():
     return Engines(tokenizer(), [tokenizer().eos_token_id])
 
 
-def follows(guide, text):
-    """Whether the guide lets the tokenizer's own tokens through, and then the end."""
-    return all(map(guide.take, [*tokenizer().encode(text), tokenizer().eos_token_id]))
+def follows(matcher, text):
+    """Whether the matcher lets the tokenizer's own tokens through, and then the end."""
+    return all(map(matcher.take, [*tokenizer().encode(text), tokenizer().eos_token_id]))
 
 
 @pytest.mark.parametrize(("format", "constraint"), VARIANTS)
@@ -107,11 +107,11 @@ def test_whatever_a_grammar_allows_is_well_formed(format, constraint, schema, en
     marks = {tokenizer().encode(mark)[0] for mark in ['"', " |", "]", "}"]} | {end}
     rules = grammar(row, format, constraint, schema)
     for _ in range(8):
-        guide, tokens = engines.for_grammar(rules), []
+        matcher, tokens = engines.for_grammar(rules), []
         while end not in tokens:
-            allowed = guide.allowed().nonzero()[0].tolist()
+            allowed = matcher.allowed().nonzero()[0].tolist()
             tokens.append(generator.choice(generator.choice([allowed, sorted(marks.intersection(allowed)) or allowed])))
-            guide.take(tokens[-1])
+            matcher.take(tokens[-1])
         answer = tokenizer().decode(tokens[:-1])
         reading = FORMATS[format].parse(answer, row, schema, "strict")
         assert reading.well_formed, answer

@@ -16,9 +16,9 @@ from slender_tasks.collector import collector_narrowed
 from slender_tasks.decoding import weights
 from slender_tasks.decoding.choosing import Scores, Turn, advance
 from slender_tasks.decoding.encoding import encode_distinct
-from slender_tasks.decoding.engines import Engines, GrammarGuide
+from slender_tasks.decoding.engines import Engines, LlguidanceMatcher
 from slender_tasks.decoding.grounding import Grounding
-from slender_tasks.decoding.guides import Guide
+from slender_tasks.decoding.matchers import GrammarMatcher
 from slender_tasks.decoding.precision import dtype_name, fastest_dtype
 from slender_tasks.decoding.progress import Forecast, OnProgress
 from slender_tasks.decoding.replies import Reasoning, Reply, Vocabulary
@@ -46,7 +46,7 @@ class HuggingFace(TokenizedBackend):
         super().__init__(lm)
         require_generator(lm.model.config, lm.model.config.name_or_path or "The model")
         self._advised = False
-        self._last_guide: Guide | None = None
+        self._last_matcher: GrammarMatcher | None = None
 
     @property
     def hardware(self) -> str:
@@ -75,21 +75,21 @@ class HuggingFace(TokenizedBackend):
 
     def _answer(self, requests: Sequence[Request], on_progress: OnProgress) -> Iterator[tuple[int, Answer]]:
         prompts = self.encode_within_context(requests)
-        sketches = encode_distinct(
-            self.lm.tokenizer, [request.question.sketch() for request in requests], specials=False
+        copy_sources = encode_distinct(
+            self.lm.tokenizer, [request.question.copy_source() for request in requests], specials=False
         )
-        replies = [self._reply(*given) for given in zip(requests, prompts, sketches, strict=True)]
+        replies = [self._reply(*given) for given in zip(requests, prompts, copy_sources, strict=True)]
         places = {reply: place for place, reply in enumerate(replies)}
         for sampling, same in groupby(replies, key=lambda reply: requests[places[reply]].sampling):
             for reply in self._generate(list(same), sampling, on_progress):
                 question = requests[places[reply]].question
                 closed = reply.grounding and not reply.thinking and (reply.cut_off or reply.stopped)
                 text = reply.thoughts() + (question.close(reply.answer()) if closed else reply.answer())
-                self._last_guide = reply.release_guide()
+                self._last_matcher = reply.release_matcher()
                 yield places[reply], Answer(text, reply.cut_off and not closed, len(reply.tokens))
 
     def follows_grammar(self, request: Request, text: str, *, whole: bool) -> bool:
-        if isinstance(self._last_guide, GrammarGuide) and self._last_guide.accepts(text, whole=whole):
+        if isinstance(self._last_matcher, LlguidanceMatcher) and self._last_matcher.accepts(text, whole=whole):
             return True
         return super().follows_grammar(request, text, whole=whole)
 
@@ -171,11 +171,11 @@ class HuggingFace(TokenizedBackend):
         finally:
             model.generation_config = own
 
-    def _reply(self, request: Request, prompt: list[int], sketch: list[int]) -> Reply:
+    def _reply(self, request: Request, prompt: list[int], copy_source: list[int]) -> Reply:
         question, protocol = request.question, request.question.protocol
         opened = opens_reasoning(request.prompt)
         may_reason = opened or protocol.options.reasoning or not protocol.engine
-        guides = {
+        matchers = {
             "llguidance": lambda: self._engines.for_grammar(question.grammar()),
             "lm-format-enforcer": lambda: self._engines.for_json_schema(question.json_schema() or {}),
         }
@@ -184,10 +184,10 @@ class HuggingFace(TokenizedBackend):
             prompt,
             request.cap,
             request.until,
-            make_guide=guides.get(protocol.engine or ""),
+            make_matcher=matchers.get(protocol.engine or ""),
             grounding=Grounding(question.items, question.separator, NO_ENTITY) if protocol.steers_the_end else None,
             reasoning=Reasoning(REASONING_OPENS, REASONING_CLOSES, opened) if may_reason else None,
-            sketch=sketch,
+            copy_source=copy_source,
         )
 
     def _need(self, prompt: int, cap: int) -> int:
@@ -230,7 +230,7 @@ def _steer(
     _catch_up(batch, sequences[:, start:])
     on_step()
     forced = {row: reply.vocabulary.end_tokens[0] for row, reply in enumerate(batch) if reply.done}
-    if turns := [Turn(reply, row) for row, reply in enumerate(batch) if reply.make_guide and not reply.done]:
+    if turns := [Turn(reply, row) for row, reply in enumerate(batch) if reply.make_matcher and not reply.done]:
         advance(turns, Scores(scores))
         forced |= {row: reply.tokens[-1] for reply, row, _ in turns}
     if forced:

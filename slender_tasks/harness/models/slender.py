@@ -50,12 +50,12 @@ class SlenderLM(FittedHFLM):
         arguments = normalize_gen_kwargs(given, self.max_gen_toks)
         until, cap = handle_stop_sequences(arguments.pop("until"), eos=None), arguments.pop("max_gen_toks")
         settings = self.model.generation_config.to_diff_dict() | arguments
-        wishes = [name for name, value in settings.items() if _changes_greedy_decoding(name, value)]
-        wishes += [name for name in ("do_sample", "max_length") if arguments.get(name)]
-        wishes += ["think_end_token"] if self.think_end_token else []
-        if wishes:
-            self._packed.hand_over(f"a task asks for {', '.join(wishes)}")
-        if wishes or not 0 < cap < self.max_length:
+        non_greedy = [name for name, value in settings.items() if _changes_greedy_decoding(name, value)]
+        non_greedy += [name for name in ("do_sample", "max_length") if arguments.get(name)]
+        non_greedy += ["think_end_token"] if self.think_end_token else []
+        if non_greedy:
+            self._packed.hand_over(f"a task asks for {', '.join(non_greedy)}")
+        if non_greedy or not 0 < cap < self.max_length:
             return None
         prompt = self.tok_encode(context, left_truncate_len=self.max_length - cap)
         return Reply(self._packed.vocabulary, prompt, cap, [stop for stop in until if stop]) if prompt else None

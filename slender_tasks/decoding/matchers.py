@@ -1,4 +1,4 @@
-"""What a grammar engine gives the decoder. A guide follows one answer and says which tokens may come next."""
+"""What a grammar engine gives the decoder. A matcher follows one answer and says which tokens may come next."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 
-class Guide(ABC):
+class GrammarMatcher(ABC):
     @abstractmethod
     def allowed_count(self, tokens: Sequence[int]) -> int:
         """How many of these tokens, in a row, may come next. An engine may stop counting after the first."""

@@ -32,7 +32,7 @@ def name_chances(row: Row) -> list[tuple[str, float]]:
     return [(word, chance(word)) for word in words(row)]
 
 
-def room_for_names(row: Row, schema: Schema) -> float:
+def budget_for_names(row: Row, schema: Schema) -> float:
     each_label = label_cost(schema)
     names = sum(chance * (cost(word) + each_label) for word, chance in name_chances(row))
     return 16 + names * (2 if schema.nested else 1)
