@@ -9,10 +9,10 @@ from itertools import combinations, product
 
 from workload import SMALL, answer, load, sampled_rows
 
+from slender_tasks import score
 from slender_tasks.corpora.datasets import find_dataset
 from slender_tasks.formats.reading import read_answers
-from slender_tasks.harness.backends.choice import backend_of
-from slender_tasks.scoring.counts import count, total
+from slender_tasks.scoring.summary import entry_of
 
 DATASET, CAP = "worldwide_indigenous", 160
 
@@ -22,21 +22,18 @@ def same(one, other):
 
 
 def f1(run):
-    schema = find_dataset(DATASET).schema
-    pairs = zip(run.rows, run.answers, strict=True)
-    found = ((row, read_answers(row, [one], schema, "slender", "lenient").entities) for row, one in pairs)
-    return 100 * total(count(row, entities, schema, unit="set", match="exact") for row, entities in found).f1
+    schema, pairs = find_dataset(DATASET).schema, zip(run.rows, run.answers, strict=True)
+    found = [read_answers(row, [one], schema, "slender", "lenient").entities for row, one in pairs]
+    return 100 * entry_of(score(run.rows, found), unit="set")["f1"]
 
 
 if "bfloat16" not in sys.argv:
     fast, slow = load(SMALL, "slender", dtype="float32"), load(SMALL, "hf", dtype="float32", batch_size=8)
     rows = sampled_rows(DATASET, 24)
     for setting in product(["slender", "json", "csv"], ["free", "constrained"]):
-        backend_of(fast).packed_replies = 0
+        fast.packed_replies = 0
         equal = same(answer(fast, DATASET, rows, *setting, cap=CAP), answer(slow, DATASET, rows, *setting, cap=CAP))
-        print(
-            *setting, f"float32: {equal} of 24 equal, {backend_of(fast).packed_replies} by the packed loop", flush=True
-        )
+        print(*setting, f"float32: {equal} of 24 equal, {fast.packed_replies} by the packed loop", flush=True)
 
 if "float32" not in sys.argv:
     rows = sampled_rows(DATASET, 64)

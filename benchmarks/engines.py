@@ -10,9 +10,8 @@ import time
 
 from workload import MEDIUM, answer, load, sampled_rows
 
-from slender_tasks.harness.backends import hf
-from slender_tasks.harness.backends.choice import backend_of
-from slender_tasks.harness.setups import Setup
+from slender_tasks.backends import hf
+from slender_tasks.running.setups import Setup
 
 DATASET = "worldwide_indigenous"
 spent = {"engine": 0.0, "prompts": 0.0}
@@ -39,10 +38,10 @@ def end_pass(module, inputs, arguments, output):
 
 
 hf._steer, Setup.check = timed(hf._steer), timed(Setup.check)
-lm, rows = load(MEDIUM, "hf"), sampled_rows(DATASET, 2)
-lm.model.register_forward_pre_hook(start_pass)
-lm.model.register_forward_hook(end_pass, with_kwargs=True)
-engines = backend_of(lm)._engines
+backend, rows = load(MEDIUM, "hf"), sampled_rows(DATASET, 2)
+backend.lm.model.register_forward_pre_hook(start_pass)
+backend.lm.model.register_forward_hook(end_pass, with_kwargs=True)
+engines = backend._engines
 engines.for_grammar('root ::= "a"'), engines.for_json_schema({"type": "object"})
 
 for format, constraint, engine in [
@@ -50,10 +49,10 @@ for format, constraint, engine in [
     ("slender", "grounded", "llguidance"),
     ("csv", "constrained", "llguidance"),
     ("json", "constrained", "llguidance"),
-    ("json", "constrained", "lm-format-enforcer"),
+    ("json", "constrained", "backend-format-enforcer"),
 ]:
     spent.update(engine=0.0, prompts=0.0)
-    run = answer(lm, DATASET, rows, format, constraint, engine=engine)
+    run = answer(backend, DATASET, rows, format, constraint, engine=engine)
     model = run.seconds - sum(spent.values())
     cost = f"{1000 * spent['engine'] / run.tokens:.2f} ms a token, {spent['engine'] / model:.1%}"
     print(f"{format} {constraint}, {engine}: {cost} of the model's {1000 * model / run.tokens:.0f} ms", flush=True)

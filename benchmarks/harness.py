@@ -12,11 +12,11 @@ from lm_eval.api.model import LM
 from lm_eval.evaluator import evaluate
 from lm_eval.tasks import TaskManager
 
+from slender_tasks.backends.base import Completion
+from slender_tasks.backends.other import Other
 from slender_tasks.corpora.datasets import find_dataset
-from slender_tasks.formats.answers import Answer
 from slender_tasks.formats.registry import FORMATS
-from slender_tasks.harness.backends.other import Other
-from slender_tasks.harness.task_files import task_name
+from slender_tasks.running.task_names import task_name
 
 FORMAT = sys.argv[1] if sys.argv[1:] else "slender"
 
@@ -28,11 +28,10 @@ class Model(LM):
 class Gold(Other):
     seconds = 0.0
 
-    def answer(self, requests, on_progress):
+    def generate(self, requests, on_progress):
         self.encode_within_context(requests)
         start = time.perf_counter()
-        rows = (request.origin.conversation.row for request in requests)
-        answers = [Answer(FORMATS[FORMAT].write(row, requests[0].question.protocol.schema)) for row in rows]
+        answers = [Completion(FORMATS[FORMAT].write(one.row, one.question.prompter.schema)) for one in requests]
         self.seconds += time.perf_counter() - start
         return enumerate(answers)
 

@@ -13,13 +13,13 @@ from itertools import product
 import torch
 from workload import SMALL, answer, load
 
+from slender_tasks.backends.hf import HuggingFace
+from slender_tasks.constraints.registry import CONSTRAINTS
 from slender_tasks.corpora.datasets import find_dataset
 from slender_tasks.decoding import forward, packed, support
 from slender_tasks.decoding.attention import PlainAttention
 from slender_tasks.decoding.steps import Cache, Step
 from slender_tasks.formats.registry import FORMATS
-from slender_tasks.harness.backends.hf import HuggingFace
-from slender_tasks.prompting.protocol import CONSTRAINTS
 
 # What an H100 has room for beside a 9B model.
 SLOTS = 100_000
@@ -59,15 +59,17 @@ class Replay:
 
 
 def main(formats="slender,json", constraints=None):
-    lm, data, replay = load(SMALL, "slender", dtype="float32"), find_dataset("worldwide"), Replay()
+    backend, data, replay = load(SMALL, "slender", dtype="float32"), find_dataset("worldwide"), Replay()
     labelled = {row.text: row for row in data.rows()}
     make_reply, take_step = HuggingFace._reply, packed._Batch._take_step
 
     def scripted(backend, request, *arguments):
         reply, question = make_reply(backend, request, *arguments), request.question
         with replay.off_the_clock():
-            gold = FORMATS[question.protocol.format].write(labelled.get(question.row.text, question.row), data.schema)
-            replay.scripts[reply] = [*lm.tokenizer.encode(gold), lm.tokenizer.eos_token_id]
+            gold = FORMATS[question.prompter.settings.format].write(
+                labelled.get(question.row.text, question.row), data.schema
+            )
+            replay.scripts[reply] = [*backend.lm.tokenizer.encode(gold), backend.lm.tokenizer.eos_token_id]
         return reply
 
     def noted(batch, feeds):
@@ -80,7 +82,7 @@ def main(formats="slender,json", constraints=None):
     torch.set_num_threads(1)
     for format, constraint in product(formats.split(","), constraints.split(",") if constraints else CONSTRAINTS):
         replay.__init__()
-        timed = answer(lm, "worldwide_asia", data.rows(), format, constraint)
+        timed = answer(backend, "worldwide_asia", data.rows(), format, constraint)
         print(f"{format}, {constraint}: {timed.seconds - replay.seconds:.1f} s, {timed.tokens:,} tokens", flush=True)
 
 

@@ -15,7 +15,6 @@ from workload import load, requests_for, sampled_rows
 
 from slender_tasks.corpora.datasets import find_dataset
 from slender_tasks.formats.registry import FORMATS
-from slender_tasks.harness.backends.choice import backend_of
 
 DATASET = "worldwide_latam"
 
@@ -23,17 +22,17 @@ DATASET = "worldwide_latam"
 @torch.inference_mode()
 def log_probabilities(model, dtype):
     """The rows follow each other in one text, after the prefix that they share."""
-    lm, rows, schema = (
+    backend, rows, schema = (
         load(model, "slender", dtype=dtype),
         sampled_rows(DATASET, 12, "dev"),
         find_dataset(DATASET).schema,
     )
-    golds = [FORMATS["slender"].write(row, schema) + lm.tokenizer.eos_token for row in rows]
-    requests = requests_for(lm, DATASET, rows)
-    texts = backend_of(lm).encode([request.prompt + gold for request, gold in zip(requests, golds, strict=True)])
+    golds = [FORMATS["slender"].write(row, schema) + backend.lm.tokenizer.eos_token for row in rows]
+    requests = requests_for(backend, DATASET, rows)
+    texts = backend.encode([request.prompt + gold for request, gold in zip(requests, golds, strict=True)])
     prefix = shared_length(texts)
     tokens = texts[0][:prefix] + [token for text in texts for token in text[prefix - 6 :]]
-    return lm.model(torch.tensor([tokens])).logits[0].log_softmax(-1)
+    return backend.lm.model(torch.tensor([tokens])).logits[0].log_softmax(-1)
 
 
 def tokens(model):

@@ -16,7 +16,6 @@ from workload import answer, load, plain_hf_rate, requests_for, sampled_rows
 
 from slender_tasks.decoding import matrices
 from slender_tasks.decoding.precision import dtype_name, fastest_dtype
-from slender_tasks.harness.backends.choice import backend_of
 
 DATASET = "worldwide_latam"
 LLAMA_SLOTS = 16
@@ -25,24 +24,26 @@ VLLM_OPTIONS = "--enforce-eager"
 
 
 def prompts_and_caps(model, rows):
-    lm = load(model, "slender")
-    requests = requests_for(lm, DATASET, sampled_rows(DATASET, rows))
-    return backend_of(lm).encode([request.prompt for request in requests]), [request.cap for request in requests]
+    backend = load(model, "slender")
+    requests = requests_for(backend, DATASET, sampled_rows(DATASET, rows))
+    return backend.encode([request.prompt for request in requests]), [request.cap for request in requests]
 
 
 def slender(model, rows, dtype):
     """Seconds, tokens generated, and the weights in the layers and in the output."""
-    lm = load(model, "slender", dtype=dtype)
-    timed = answer(lm, DATASET, sampled_rows(DATASET, rows))
-    assert backend_of(lm).packed_replies > rows
-    head = lm.model.get_output_embeddings()
-    linears = (layer for layer in lm.model.modules() if isinstance(layer, torch.nn.Linear) and layer is not head)
+    backend = load(model, "slender", dtype=dtype)
+    timed = answer(backend, DATASET, sampled_rows(DATASET, rows))
+    assert backend.packed_replies > rows
+    head = backend.lm.model.get_output_embeddings()
+    linears = (
+        layer for layer in backend.lm.model.modules() if isinstance(layer, torch.nn.Linear) and layer is not head
+    )
     return timed.seconds, timed.tokens, sum(layer.weight.shape.numel() for layer in linears), head.weight.shape.numel()
 
 
 def hf(model, rows):
-    lm = load(model, "hf")
-    return plain_hf_rate(lm, requests_for(lm, DATASET, sampled_rows(DATASET, rows)))
+    backend = load(model, "hf")
+    return plain_hf_rate(backend, requests_for(backend, DATASET, sampled_rows(DATASET, rows)))
 
 
 def best_matrix_rate(dtype):

@@ -7,7 +7,7 @@ import sys
 
 from workload import MEDIUM, SMALL, answer, load, sampled_rows
 
-from slender_tasks.prompting.protocol import CONSTRAINTS
+from slender_tasks.constraints.registry import CONSTRAINTS
 
 VARIANTS = [
     *((MEDIUM, "worldwide_latam", "slender", constraint, 3) for constraint in CONSTRAINTS),

@@ -9,11 +9,11 @@ _EXPORTS = {
     "SlenderError": "errors",
     "add_dataset": "adding",
     "describe_datasets": "corpora.describing",
-    "extract": "harness.extracting",
+    "extract": "running.extracting",
     "metric_path": "locations",
     "register": "harness.discovery",
     "report": "reporting.leaderboard",
-    "run": "harness.grid",
+    "run": "running.grid",
     "score": "scoring.scorer",
 }
 __all__ = sorted(_EXPORTS)

@@ -12,7 +12,19 @@ from small_models import SMALL
 import slender_tasks
 
 ROOT = Path(__file__).parents[1]
-STEPS = ["corpora", "formats", "prompting", "decoding", "scoring", "reporting", "harness", "cli"]
+STEPS = [
+    "corpora",
+    "formats",
+    "decoding",
+    "constraints",
+    "prompting",
+    "scoring",
+    "reporting",
+    "backends",
+    "running",
+    "harness",
+    "cli",
+]
 
 
 def imports(path):
@@ -26,7 +38,9 @@ def imports(path):
 @pytest.mark.parametrize("step", STEPS)
 def test_no_step_imports_a_later_one(step):
     forbidden = [f"slender_tasks.{later}" for later in STEPS[STEPS.index(step) + 1 :]]
-    forbidden += ["lm_eval"] * (step != "harness") + ["torch"] * (step not in ("decoding", "harness"))
+    forbidden += ["lm_eval"] * (step not in ("backends", "harness")) + ["torch"] * (
+        step not in ("decoding", "backends")
+    )
     modules = {module for path in (ROOT / "slender_tasks" / step).rglob("*.py") for module in imports(path)}
     assert not [module for module in modules if module.startswith(tuple(forbidden))]
 

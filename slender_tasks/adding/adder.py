@@ -17,8 +17,9 @@ from slender_tasks.corpora.datasets import DEFINITION_FILE, dataset_names, load_
 from slender_tasks.corpora.readers import Corpus, read_rows, split_sources
 from slender_tasks.corpora.rows import Row, has_positions
 from slender_tasks.errors import SlenderError, unknown
-from slender_tasks.harness.task_files import task_name, variants, write_task_files
+from slender_tasks.harness.task_files import write_task_files
 from slender_tasks.locations import home_folder
+from slender_tasks.running.task_names import task_name, variants
 
 File = str | Path
 

@@ -2,6 +2,7 @@
 
 import re
 
+from slender_tasks.constraints.registry import CONSTRAINTS
 from slender_tasks.corpora.datasets import builtin_names, dataset_names
 from slender_tasks.corpora.readers.source import shown
 from slender_tasks.errors import SlenderError
@@ -32,5 +33,5 @@ def check_name(name: str) -> None:
 def _task_names(dataset: str) -> set[str]:
     """Every name that a task could have, whatever the dataset's YAML is changed to."""
     formats = ["", *(f"_{name}" for name in FORMATS)]
-    constraints = {"", *(f"_{name}" for format in FORMATS.values() for name in format.constraints)}
+    constraints = ["", *(f"_{name}" for name in CONSTRAINTS)]
     return {f"slender_{dataset.lower()}{format}{constraint}" for format in formats for constraint in constraints}

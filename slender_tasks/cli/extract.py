@@ -28,7 +28,7 @@ def command(file: str, **setup: Any) -> None:
 
     FILE may be - for standard input. A bad line is reported and the rest go on; the exit code is then 2.
     """
-    from slender_tasks.harness.extracting import extract
+    from slender_tasks.running.extracting import extract
 
     bad_lines = 0
     for found in extract(file, **setup):

@@ -8,7 +8,7 @@ from slender_tasks.cli.common import json_option, print_json
 @click.command("report", short_help="Rank saved results on a leaderboard.")
 @click.argument("folders", metavar="DIR...", nargs=-1, required=True)
 @click.option("--html", metavar="FILE", help="Also write the page, one file that works offline.")
-@click.option("--no-text", is_flag=True, help="Leave all corpus text out of the page.")
+@click.option("--no-text", is_flag=True, help="Leave all corpus text out of the page and the JSON.")
 @click.option("--compare", nargs=2, metavar="A B", help="Give the difference of two systems, with its interval.")
 @click.option("--published", is_flag=True, help="Show the papers' figures beside the data they were measured on.")
 @click.option("--markdown", is_flag=True, help="Print the tables as Markdown.")
@@ -39,7 +39,7 @@ def command(
         print_json(figures)
     elif csv:
         click.echo(standings.as_csv(figures), nl=False)
-        caveats = [note for part in [*figures["boards"], figures] for note in part["notes"]]
+        caveats = [note for board in figures["boards"] for note in board["notes"]] + figures["notes"]
         for line in [*caveats, *map(standings.verdict, figures.get("comparisons", ()))]:
             click.echo(printable(line), err=True)
     else:

@@ -32,8 +32,8 @@ def command(
     """Run models by datasets by formats by constraints by shots by seeds. Exits with 1 if any cell failed."""
     if more_models and not models:
         raise click.UsageError(f"Got unexpected extra argument ({more_models[0]}). Name models after --model.")
-    from slender_tasks.harness.grid import run
     from slender_tasks.reporting.tables import printable
+    from slender_tasks.running.grid import run
 
     def say(lines: str) -> None:
         click.echo("\n".join(map(printable, lines.split("\n"))), err=as_json)

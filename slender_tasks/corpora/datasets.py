@@ -7,7 +7,7 @@ from collections import Counter
 from functools import cache, cached_property
 from pathlib import Path
 
-from slender_tasks.corpora.definitions import SPLITS, DatasetDefinition, Download, OwnCopy, Source
+from slender_tasks.corpora.definitions import SPLITS, DatasetDefinition, Download, FileLocation, OwnCopy
 from slender_tasks.corpora.downloads import checksum, fetch, present_files
 from slender_tasks.corpora.own_copies import find_copy, present_copies
 from slender_tasks.corpora.readers.text import squeezed
@@ -48,7 +48,7 @@ class Dataset:
         return [self]
 
     @property
-    def sources(self) -> dict[str, Source]:
+    def sources(self) -> dict[str, FileLocation]:
         files = self.definition.files or ()
         return {split: source for split, source in files if source}
 

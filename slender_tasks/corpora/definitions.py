@@ -38,7 +38,7 @@ def _kind_of_source(value: Any) -> str:
 
 
 # A string is a path, relative to the YAML file.
-Source = Annotated[
+FileLocation = Annotated[
     Annotated[str, Tag("str")] | Annotated[Download, Tag("Download")] | Annotated[OwnCopy, Tag("OwnCopy")],
     Discriminator(_kind_of_source),
 ]
@@ -50,9 +50,9 @@ SchemaOrName = Annotated[
 
 
 class Files(_Strict):
-    test: Source
-    dev: Source | None = None
-    train: Source | None = None
+    test: FileLocation
+    dev: FileLocation | None = None
+    train: FileLocation | None = None
 
 
 class DatasetDefinition(_Strict):

@@ -127,11 +127,15 @@ class Schema(BaseModel):
         return tag if tag in self.types or tag in self.parents else self._spellings.get(_fold(tag))
 
     @cached_property
-    def _spellings(self) -> dict[str, str]:
+    def definitions(self) -> dict[str, Definition]:
+        """Of every type and subtype."""
         subtypes = {name: subtype for type_ in self.types.values() for name, subtype in type_.subtypes.items()}
-        definitions: dict[str, Definition] = {**self.types, **subtypes}
-        spellings = {_fold(other): name for name, tag in definitions.items() for other in tag.spellings}
-        return spellings | {_fold(name): name for name in [*self.residual_types, *definitions]}
+        return {**self.types, **subtypes}
+
+    @cached_property
+    def _spellings(self) -> dict[str, str]:
+        spellings = {_fold(other): name for name, tag in self.definitions.items() for other in tag.spellings}
+        return spellings | {_fold(name): name for name in [*self.residual_types, *self.definitions]}
 
 
 def _fold(tag: str) -> str:

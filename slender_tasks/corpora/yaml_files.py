@@ -15,12 +15,16 @@ Model = TypeVar("Model", bound=BaseModel)
 _HINTS = {"mapping values": " Put text that holds a colon in quotes.", r"'\t'": " Indent with spaces, not tabs."}
 
 
+class Unquoted(str):
+    """A scalar without quotes, which may stand for a number where the model does not say what it wants."""
+
+
 class _Loader(yaml.SafeLoader):
     """Leaves scalars as text for the model to convert, since YAML would read a type named NO as false."""
 
     def resolve(self, kind: Any, value: Any, implicit: Any) -> str:
         tag = super().resolve(kind, value, implicit)
-        return tag if kind is not yaml.ScalarNode or tag.endswith(":null") else self.DEFAULT_SCALAR_TAG
+        return "!unquoted" if kind is yaml.ScalarNode and implicit[0] and not tag.endswith(":null") else tag
 
     def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
         mapping = {}
@@ -30,6 +34,9 @@ class _Loader(yaml.SafeLoader):
                 raise yaml.MarkedYAMLError(problem=f"{name!r} is given twice", problem_mark=key.start_mark)
             mapping[name] = self.construct_object(value, deep)
         return mapping
+
+
+_Loader.add_constructor("!unquoted", lambda loader, node: Unquoted(node.value))
 
 
 def load_yaml(path: Path, model: type[Model]) -> Model:

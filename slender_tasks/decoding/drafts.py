@@ -1,6 +1,6 @@
 """Guesses at a reply's next tokens, which the model checks in the same pass. They never change the reply.
 
-Three sources guess: the text that the reply copies from, read with a cursor; the reply's own past, for a model that repeats itself;
+Three sources guess: the reply's copy source, read with a cursor; its own past, for a model that repeats itself;
 and what all replies have written after the same tokens. Each kind of guess is trusted as far as it has been right.
 
 This runs for every token, so tokens are held as the characters of a string, which Python slices and searches fastest.

@@ -89,7 +89,6 @@ class LlguidanceMatcher(GrammarMatcher):
         return self.state.compute_ff_tokens()
 
     def accepts(self, text: str, *, whole: bool) -> bool:
-        """Start over, and check a finished text. Compiling the grammar again would cost more than the answer did."""
         self.state.reset()
         return grammars.runs_through(self.state, self.vocabulary.greedy_tokenize(text), whole=whole)
 

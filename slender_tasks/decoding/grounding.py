@@ -9,12 +9,13 @@ _LEAST_CHANCE = 0.05
 
 @dataclass(eq=False)
 class Grounding:
-    """Follows one reply. `items` splits its text so far, and `nothing` is the text that says there are none.
+    """Follows one reply. `items` splits its text so far, `close` completes it, and `nothing` says there are no items.
 
     Only a token that holds the `separator` can begin an item. A format without one has no list to end.
     """
 
     items: Callable[[str], Sequence[object]]
+    close: Callable[[str], str]
     separator: str
     nothing: str
 

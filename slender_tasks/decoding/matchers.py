@@ -22,3 +22,7 @@ class GrammarMatcher(ABC):
     def forced(self) -> list[int]:
         """The next tokens, as far as the grammar leaves no choice of text."""
         return []
+
+    def accepts(self, text: str, *, whole: bool) -> bool:
+        """Start over and check a text, which is quicker than compiling the grammar again. False also if it cannot."""
+        return False

@@ -44,7 +44,7 @@ class Reasoning:
 
 @dataclass(eq=False)
 class Reply:
-    """`copy_source` holds tokens that the reply is likely to copy. A `stopped` reply ended short of its grammar's end."""
+    """`copy_source` has tokens that the reply is likely to copy. A `stopped` one ended short of its grammar's end."""
 
     vocabulary: Vocabulary
     prompt: Sequence[int]
@@ -139,6 +139,13 @@ class Reply:
         for stop in self.until:
             text = text.partition(stop)[0]
         return text
+
+    def text(self) -> str:
+        """The reasoning and the answer. A grounded answer that was ended early is closed after its last whole name."""
+        answer = self.answer()
+        if self.grounding and not self.thinking and (self.cut_off or self.stopped):
+            answer = self.grounding.close(answer)
+        return self.thoughts() + answer
 
     def _append_or_stop(self, token: int, chance: float) -> None:
         grounding, vocabulary = self.grounding, self.vocabulary

@@ -1,6 +1,5 @@
 """A model's weights as a whole: making them compact, and telling them from another model's."""
 
-import hashlib
 from typing import Any, NamedTuple
 
 import torch
@@ -9,7 +8,7 @@ from transformers.pytorch_utils import Conv1D
 from slender_tasks.decoding.matrices import Experts, Narrow, Observed, StandIn
 from slender_tasks.decoding.precision import dtype_name
 
-_WEIGHTS_SAMPLED = 1024
+_CHUNK = 2**20
 # They are small, and rounding them would send tokens to other experts.
 _ROUTERS = ("gate", "router")
 
@@ -21,7 +20,7 @@ class _Original(NamedTuple):
 
 def compact(model: Any, *, int8: bool) -> None:
     """Make a model compute in float32 with its matrices as narrow as they are, or else in 8 bits."""
-    model.before_compacting = _Original("int8" if int8 else "float32", fingerprint(model))
+    model.before_compacting = _Original("int8" if int8 else "float32", fingerprint(model, widened=True))
     parameters, kind = model.num_parameters(), Observed if int8 else Narrow
     model.num_parameters = lambda *_, **__: parameters
     for path, module in model.named_modules():
@@ -49,16 +48,26 @@ def precision_of(model: Any) -> str:
     return original.precision if original else dtype_name(model.dtype)
 
 
-def fingerprint(model: Any) -> str:
-    """A sample of every tensor tells apart what a name cannot: a retrained folder, an adapter, a quantisation."""
+def fingerprint(model: Any, *, widened: bool = False) -> str:
+    """A checksum of every weight, which tells apart what a name cannot: a retrained folder, an adapter.
+
+    `widened` gives that of the same model in float32.
+    """
+    import xxhash
+    from accelerate.utils import align_module_device
+
     if original := getattr(model, "before_compacting", None):
         return original.fingerprint
-    weights = hashlib.sha256()
-    for tensor in model.state_dict().values():
-        if isinstance(tensor, torch.Tensor) and not tensor.is_meta:
-            values = tensor.reshape(-1)[:: tensor.numel() // _WEIGHTS_SAMPLED + 1]
-            weights.update(values.cpu().double().numpy().tobytes())
-    return weights.hexdigest()[:12]
+    checksum = xxhash.xxh3_64()
+    for path, tensor in model.state_dict().items():
+        if torch.is_tensor(tensor) and tensor.is_meta:  # offloaded
+            owner, _, name = path.rpartition(".")
+            with align_module_device(module := model.get_submodule(owner), "cpu"):
+                tensor = getattr(module, name).data
+        for chunk in tensor.reshape(-1).split(_CHUNK) if torch.is_tensor(tensor) and tensor.numel() else ():
+            chunk = chunk.float() if widened and chunk.is_floating_point() else chunk
+            checksum.update(chunk.cpu().view(torch.uint8).numpy().data)
+    return checksum.hexdigest()[:12]
 
 
 @torch.inference_mode()

@@ -20,6 +20,8 @@ class Pass(ABC):
     reminder = ""
     # What stands between two `items`, where there are any.
     separator = ""
+    # Whether the grounded grammar alone makes every answer end. If not, the pass must be able to `close` one.
+    ends_by_grammar = True
 
     @abstractmethod
     def instructions(self, schema: Schema) -> str:
@@ -61,15 +63,15 @@ class Pass(ABC):
         """The items begun so far, where a grounded answer is one list that may end after any of them."""
         return []
 
-    def close(self, unfinished: str, schema: Schema) -> str | None:
+    def close(self, unfinished: str, schema: Schema) -> str:
         """A well-formed answer with the whole names of a grounded one that was stopped."""
-        return None
+        return unfinished
 
 
 class Format(ABC):
     """A way to ask for a row's entities, in one pass or in several, and to read what comes back."""
 
-    constraints: tuple[str, ...] = ("free", "constrained", "grounded")
+    has_grammar = True
 
     @abstractmethod
     def passes(self, schema: Schema) -> Mapping[str, Pass]:

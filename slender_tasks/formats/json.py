@@ -17,7 +17,7 @@ from slender_tasks.formats.base import (
     label_instructions,
     respell_label,
 )
-from slender_tasks.formats.budgets import cost, budget_for_names
+from slender_tasks.formats.budgets import budget_for_names, cost
 
 # Above this many types, empty keys would cost more tokens than the names do.
 MOST_KEYS = 12
@@ -34,6 +34,7 @@ _NAME_KEYS, _TYPE_KEYS = ("text", "name", "entity", "value"), ("type", "label", 
 
 class Json(OnePassFormat):
     reminder = LIST_THE_NAMES
+    ends_by_grammar = False
 
     def instructions(self, schema: Schema) -> str:
         if _fixed_keys(schema):

@@ -7,9 +7,9 @@ from itertools import chain
 from slender_tasks.corpora.rows import Entity, Row
 from slender_tasks.corpora.schema import Schema
 from slender_tasks.formats.answers import Parser, Reading
-from slender_tasks.formats.base import NameCollector, Format, Pass, define
-from slender_tasks.formats.csv import Csv
+from slender_tasks.formats.base import Format, NameCollector, Pass, define
 from slender_tasks.formats.budgets import cost, label_cost
+from slender_tasks.formats.csv import Csv
 from slender_tasks.formats.token_lines import align
 
 _TYPE_STEPS = ("types 1", "types 2")
@@ -93,7 +93,7 @@ class _SubtypePass(Pass):
 
 
 class Multilevel(Format):
-    constraints = ("free",)
+    has_grammar = False
 
     def unsupported_reason(self, schema: Schema) -> str | None:
         if schema.nested or not schema.parents:

@@ -34,6 +34,7 @@ _OTHER_SEPARATOR = re.compile(r": | - | \(")
 
 class Slender(OnePassFormat):
     reminder = LIST_THE_NAMES
+    ends_by_grammar = False
     separator = ";"
 
     def instructions(self, schema: Schema) -> str:

@@ -1,1 +1,1 @@
-"""The only importer of lm_eval: discovery, the task, the group and the backends."""
+"""The adapter to lm-eval: the import hook, the task, the group and the model classes."""

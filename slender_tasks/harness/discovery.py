@@ -2,18 +2,18 @@
 
 import functools
 import inspect
-import sys
+import logging
+from contextlib import suppress
 from pathlib import Path
-from types import FrameType
+from pkgutil import resolve_name
 from typing import Any
 
+from slender_tasks import lm_eval_internals
+from slender_tasks.backends.registry import BACKENDS
+from slender_tasks.errors import SlenderError
 from slender_tasks.locations import TASK_CONFIGS, home_folder
 
-MODELS = {
-    "slender": "slender_tasks.harness.models.slender:SlenderLM",
-    "spacy": "slender_tasks.harness.models.spacy:SpacyLM",
-}
-_COMMAND_LOOKUP = ("lm_eval.config.evaluate_config", "process_tasks")
+logger = logging.getLogger("lm_eval.slender_tasks")
 
 
 def register() -> None:
@@ -29,45 +29,51 @@ def task_folders() -> list[Path]:
 
 
 def add_models() -> None:
-    from lm_eval.api.registry import model_registry
-
-    for name, target in MODELS.items():
-        if name not in model_registry:
-            model_registry.register(name, target=target)
+    taggers = {name: f"{__package__}.taggers:{name}" for name, (_, driven) in BACKENDS.items() if not driven}
+    lm_eval_internals.register_models({"slender": f"{__package__}.model:SlenderLM", **taggers})
 
 
 def add_tasks() -> None:
-    """Put the task folders on every `TaskManager`'s path, before the user's own, which may override them."""
+    """Give every `TaskManager` this package's tasks. Where that fails, it is made as if the package were not there."""
     from lm_eval.tasks.manager import TaskManager
 
     original = TaskManager.__init__
-    if hasattr(original, "includes_slender_tasks"):
-        return
 
     @functools.wraps(original)
-    def with_task_folders(*args: Any, **kwargs: Any) -> None:
-        call = inspect.signature(original).bind(*args, **kwargs)
-        given = call.arguments.get("include_path") or []
-        theirs = [Path(path) for path in (given if isinstance(given, list | tuple) else [given])]
-        ours = [
-            folder
-            for folder in task_folders()
-            if not any(folder.resolve().is_relative_to(path.resolve()) for path in theirs)
-        ]
-        call.arguments["include_path"] = [*ours, *theirs]
-        if not theirs and _command_names_only_ours(sys._getframe(1)):
-            # Indexing lm-eval's own 14,000 task files takes as long as all the rest of its start.
-            call.arguments["include_defaults"] = False
-        original(*call.args, **call.kwargs)
+    def with_our_tasks(manager: Any, *args: Any, **kwargs: Any) -> None:
+        try:
+            original(**_with_task_folders(inspect.signature(original).bind(manager, *args, **kwargs).arguments))
+            _index_tasks_without_files(manager)
+            return
+        except Exception as error:
+            logger.warning("The slender_* tasks could not be added: %r", error)
+        original(manager, *args, **kwargs)
 
-    vars(with_task_folders)["includes_slender_tasks"] = True
-    TaskManager.__init__ = with_task_folders
+    if not hasattr(original, "includes_slender_tasks"):
+        vars(with_our_tasks)["includes_slender_tasks"] = True
+        TaskManager.__init__ = with_our_tasks
 
 
-def _command_names_only_ours(caller: FrameType) -> bool:
-    """Whether the caller is the `lm_eval` command, about to look up none but this package's tasks."""
-    if (caller.f_globals.get("__name__"), caller.f_code.co_name) != _COMMAND_LOOKUP:
-        return False
-    given = caller.f_locals["self"].tasks
-    names = (given if isinstance(given, str) else ",".join(given)).split(",")
-    return all(name.startswith("slender_") and not name.endswith(".yaml") and not Path(name).exists() for name in names)
+def _with_task_folders(arguments: dict[str, Any]) -> dict[str, Any]:
+    """Ours go before the user's own, which may override them."""
+    given = arguments.get("include_path") or []
+    theirs = [Path(path) for path in (given if isinstance(given, list | tuple) else [given])]
+    ours = [own for own in task_folders() if not any(own.resolve().is_relative_to(path.resolve()) for path in theirs)]
+    names = lm_eval_internals.tasks_on_command_line()
+    if names and not theirs and all(name.startswith("slender_") and not Path(name).exists() for name in names):
+        # Indexing lm-eval's own 14,000 task files takes as long as all the rest of its start.
+        arguments = arguments | {"include_defaults": False}
+    return arguments | {"include_path": [*ours, *theirs]}
+
+
+def _index_tasks_without_files(manager: Any) -> None:
+    """An added dataset's files were written once. An edit of its definition, or a new format, gives it more tasks."""
+    known = set(manager.all_tasks)
+    for folder in task_folders()[1:]:
+        from slender_tasks.corpora.datasets import find_dataset
+        from slender_tasks.harness.task_files import task_configs
+
+        with suppress(SlenderError):  # A mistake in the definition is told when one of its tasks is run.
+            for config in task_configs(find_dataset(folder.parent.name)):
+                if config["task"] not in known:
+                    lm_eval_internals.index_task(manager, config | {"class": resolve_name(config["class"])})

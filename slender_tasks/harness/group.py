@@ -1,4 +1,4 @@
-"""Several datasets scored as one. lm-eval's own groups average their members' F1; this pools their counts."""
+"""Several datasets scored as one. lm-eval's own groups average their members' F1; this adds up their counts."""
 
 from typing import Any
 
@@ -6,11 +6,10 @@ from lm_eval.api.group import Group
 
 from slender_tasks.corpora.datasets import find_dataset
 from slender_tasks.digests import digest
-from slender_tasks.errors import SlenderError
 from slender_tasks.formats.answers import PARSERS
 from slender_tasks.harness.metrics import METRICS, figure
-from slender_tasks.harness.task import EntityTask
-from slender_tasks.harness.task_files import task_name
+from slender_tasks.harness.task import EntityTask, format_of
+from slender_tasks.running.task_names import task_name
 
 
 class PooledGroup(Group):
@@ -18,8 +17,11 @@ class PooledGroup(Group):
 
     def __init__(self, config: dict[str, Any]) -> None:
         super().__init__(name=config["task"])
-        for task in member_tasks(config):
-            self.add(task)
+        group = find_dataset(config["dataset"])
+        format = format_of(config, group)
+        for part in group.parts:
+            name = task_name(part, format, config["constraint"])
+            self.add(EntityTask(config | {"task": name, "format": format}, part, group))
 
     @property
     def version(self) -> str:
@@ -28,19 +30,6 @@ class PooledGroup(Group):
     def aggregate(self, task_metrics: dict[str, Any]) -> dict[str, Any]:
         figures: dict[str, Any] = {"alias": self.name, "name": self.name}
         for parser in PARSERS:
-            tallies = [tally for task in self for tally in task.tallies[parser]]
-            figures |= {f"{metric},{parser}": figure(metric, tallies) for metric in METRICS}
-        return figures | {"sample_len": len(tallies)}
-
-
-def member_tasks(config: dict[str, Any]) -> list[EntityTask]:
-    """A task for each member of a pooled dataset, or the one task of any other."""
-    dataset = find_dataset(config["dataset"])
-    config = config | {"pooled_in": dataset.name if dataset.members else None}
-    tasks = [
-        EntityTask(config | {"task": task_name(part, config["format"], config["constraint"]), "dataset": part.name})
-        for part in dataset.parts
-    ]
-    if len({task.unit for task in tasks}) > 1:
-        raise SlenderError(f"Some members of {dataset.name} have offsets and some do not, so they cannot be pooled.")
-    return tasks
+            rows = [row for task in self for row in task.row_scores[parser]]
+            figures |= {f"{metric},{parser}": figure(metric, rows) for metric in METRICS}
+        return figures | {"sample_len": len(rows)}

@@ -11,18 +11,21 @@ class _Finder:
     def find_spec(self, name, path, target=None):  # type: ignore[no-untyped-def]
         if name not in _AFTER_IMPORT:
             return None
-        from importlib.machinery import PathFinder
+        from importlib.machinery import PathFinder, SourceFileLoader
 
         spec = PathFinder.find_spec(name, path)
-        if spec is None:
+        if spec is None or not isinstance(spec.loader, SourceFileLoader):  # Any other may serve several modules.
             return None
         execute = spec.loader.exec_module
 
         def execute_and_register(module):  # type: ignore[no-untyped-def]
             execute(module)
-            from slender_tasks.harness import discovery
+            try:
+                from slender_tasks.harness import discovery
 
-            getattr(discovery, _AFTER_IMPORT[name])()
+                getattr(discovery, _AFTER_IMPORT[name])()
+            except Exception as error:  # Whatever is wrong with this package, other people's runs must go on.
+                print(f"slender-tasks could not add itself to lm-eval: {error!r}", file=sys.stderr)
 
         spec.loader.exec_module = execute_and_register
         return spec

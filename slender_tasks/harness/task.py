@@ -6,26 +6,31 @@ change a score without a word. `docs/backends.md` lists them.
 
 import logging
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property, partial
+from functools import partial
 from itertools import islice
 from typing import Any
 
 from lm_eval.api.task import Task
 from lm_eval.config.task import TaskConfig
 
-from slender_tasks.corpora.datasets import find_dataset
-from slender_tasks.corpora.rows import Entity, Row, has_positions
+from slender_tasks import lm_eval_internals
+from slender_tasks.backends.base import Backend
+from slender_tasks.backends.loading import ModelSpec, parse_arguments
+from slender_tasks.corpora.datasets import Dataset, find_dataset
+from slender_tasks.corpora.rows import Entity, Row
+from slender_tasks.credentials import without_secrets
 from slender_tasks.digests import digest
 from slender_tasks.errors import SlenderError
 from slender_tasks.formats.answers import PARSERS, Answer, Parser
-from slender_tasks.formats.reading import read_answers
 from slender_tasks.formats.registry import FORMATS
-from slender_tasks.harness.metrics import METRICS, Tally, figure
-from slender_tasks.harness.requests import RowRequest, attach, running_model
-from slender_tasks.harness.setups import DEFAULT_SEED, Conversation, Setup
-from slender_tasks.prompting.options import Options
-from slender_tasks.scoring.matching import Unit
-from slender_tasks.scoring.results import Header, Journal
+from slender_tasks.harness.metrics import METRICS, RowScore, figure, row_scores
+from slender_tasks.harness.requests import RowRequest, attach
+from slender_tasks.prompting.settings import DEFAULT_SEED, Generation, Options
+from slender_tasks.running.runner import Job
+from slender_tasks.running.setups import Setup
+from slender_tasks.running.task_names import task_name
+from slender_tasks.scoring.results import Result
+from slender_tasks.scoring.tallies import tally
 
 logger = logging.getLogger("lm_eval.slender_tasks")
 
@@ -33,44 +38,43 @@ Doc = dict[str, Any]
 
 
 class _Parsed(str):
-    """A filter's output: the entities in the log's own short form, carrying their tally to `process_results`."""
+    """A filter's output: the entities in the log's own short form, carrying their score to `process_results`."""
 
     entities: tuple[Entity, ...]
-    tally: Tally
+    score: RowScore
+
+
+def format_of(config: dict[str, Any], dataset: Dataset) -> str:
+    """A name without a format means the dataset's own, which its user may have changed since the file was written."""
+    is_default = not dataset.builtin and config["task"] == task_name(dataset, dataset.format, config["constraint"])
+    return dataset.format if is_default else config["format"]
 
 
 class EntityTask(Task):
-    """`open_journal`, where a caller sets it, gives the answers that are saved already and takes each new one."""
+    """lm-eval gives the `config` alone. A group also gives the member and itself."""
 
     OUTPUT_TYPE = "generate_until"
 
-    def __init__(self, config: dict[str, Any]) -> None:
-        self.dataset = find_dataset(config["dataset"])
-        self.format, self.constraint = config["format"], config["constraint"]
-        self.group: str | None = config.get("pooled_in")
-        self.options = Options.among(config.get("metadata") or {})
-        self.seed = DEFAULT_SEED
-        self.open_journal: Callable[[Header, list[Row]], Journal] | None = None
-        self.tallies: dict[Parser, Sequence[Tally]] = {}
-        self._instances: list[RowRequest] = []
-        self._config = TaskConfig(
-            task=config["task"], generation_kwargs={"until": []}, metadata=self.options.model_dump()
-        )
-        self._config.generation_kwargs = dict(config.get("generation_kwargs") or {})
+    def __init__(self, config: dict[str, Any], dataset: Dataset | None = None, group: Dataset | None = None) -> None:
+        self.dataset = dataset or find_dataset(config["dataset"])
+        self.whole = group or self.dataset
+        self.format, self.constraint = format_of(config, self.dataset), config["constraint"]
+        self.metadata, self.seed = config.get("metadata") or {}, DEFAULT_SEED
+        self.row_scores: dict[Parser, Sequence[RowScore]] = {}
+        own = TaskConfig(task=config["task"], generation_kwargs={"until": []}, metadata=self.options.model_dump())
+        own.generation_kwargs = dict(config.get("generation_kwargs") or {})
         # lm-eval lets a default of 0 override --num_fewshot.
-        self._config.num_fewshot = config.get("num_fewshot") or self.dataset.shots or None
+        own.num_fewshot = config.get("num_fewshot") or self.dataset.shots or None
+        lm_eval_internals.set_task_state(self, own, [])
 
-    @cached_property
+    @property
+    def options(self) -> Options:
+        """`simple_evaluate` drops its `metadata` where it is given a task manager, so it is read from the call."""
+        return Options.among(self.metadata | (lm_eval_internals.simple_evaluate_argument("metadata") or {}))
+
+    @property
     def rows(self) -> list[Row]:
-        return self.dataset.rows(self.options.split, self.options.labels)
-
-    @cached_property
-    def unit(self) -> Unit:
-        return "span" if has_positions(self.rows) else "set"
-
-    @cached_property
-    def _docs(self) -> list[Doc]:
-        return [{"id": index, **row.to_json()} for index, row in enumerate(self.rows)]
+        return self.dataset.rows(**self.options.model_dump(include={"split", "labels"}))
 
     def set_fewshot_seed(self, seed: int | None = None) -> None:
         self.seed = DEFAULT_SEED if seed is None else seed
@@ -79,10 +83,12 @@ class EntityTask(Task):
         self, *, rank: int = 0, limit: int | None = None, world_size: int = 1, samples: list[int] | None = None
     ) -> Iterator[tuple[int, Doc]]:
         """In the order of `samples`, which is the order that lm-eval labels them in."""
-        if samples and (len(set(samples)) < len(samples) or not all(0 <= index < len(self.rows) for index in samples)):
-            raise SlenderError(f"--samples for {self.task_name} must be distinct, from 0 to {len(self.rows) - 1}.")
-        docs = [self._docs[index] for index in samples] if samples else self._docs[: limit or None]
-        return islice(enumerate(docs), rank, None, world_size)
+        rows = self.rows
+        if samples and (len(set(samples)) < len(samples) or not all(0 <= index < len(rows) for index in samples)):
+            raise SlenderError(f"--samples for {self.task_name} must be distinct, from 0 to {len(rows) - 1}.")
+        chosen = islice(enumerate(samples or range(len(rows))[: limit or None]), rank, None, world_size)
+        built = {request.doc["id"]: request.doc for request in self.instances}
+        return ((place, built.get(index) or {"id": index, **rows[index].to_json()}) for place, index in chosen)
 
     def build_all_requests(
         self,
@@ -95,63 +101,60 @@ class EntityTask(Task):
         chat_template: Any = None,
         **_: Any,
     ) -> None:
-        self.setup = setup = Setup(
-            attach(running_model(chat_template)),
-            self.dataset,
-            self.format,
-            self.constraint,
-            self.options,
-            shots=self.config.num_fewshot or 0,
-            seed=self.seed,
-            generation=self.config.generation_kwargs,
-            preamble=system_instruction,
-        )
-        rows = [self.rows[doc["id"]] for _, doc in self.doc_iterator(limit=limit, samples=samples)]
-        if len(rows) < world_size:
-            raise SlenderError(f"{self.task_name} has {len(rows)} rows to score, for {world_size} processes.")
-        header = setup.header(rows, self.group)
-        self.VERSION = header.signature.digest
-        self.config.metadata |= {"signature": str(header.signature), "header": header.model_dump(mode="json")}
-        logger.info("%s: %s", self.task_name, header.signature)
-        journal = self.open_journal(header, rows) if self.open_journal else None
-        # `--use_cache` goes by a request's arguments, so they name the model and all of the protocol.
-        protocol = digest([header.backend, header.model, header.signature.model_dump(exclude={"rows"})])
-        self._instances = []
-        for place, doc in self.doc_iterator(rank=rank, limit=limit, world_size=world_size, samples=samples):
-            row = rows[place]
-            instance = RowRequest(self.OUTPUT_TYPE, doc, (), 0, (self.task_name, place, 1))
-            requests = setup.requests(row, origin=instance)
-            first = requests[0]
-            arguments = {"until": list(first.until), "max_gen_toks": first.cap, "do_sample": False, **first.sampling}
-            instance.arguments = (first.prompt, arguments | {"slender_key": digest([protocol, row.text, row.tokens])})
-            saved = journal.answers[place] if journal else []
-            instance.conversation = Conversation(setup, row, [] if saved else requests, saved)
-            instance.on_answered = partial(journal.append, place) if journal else None
-            self._instances.append(instance)
+        lm_eval_internals.set_task_state(self, self.config, instances := [])
+        backend, every_row = attach(lm_eval_internals.running_model(chat_template)), self.rows
+        given = {"format": self.format, "constraint": self.constraint, "shots": self.config.num_fewshot or 0}
+        given |= {"seed": self.seed, "options": self.options, "system_instruction": system_instruction}
+        setup = Setup.on(self.dataset, backend, **given, generation=Generation.parse(self.config.generation_kwargs))
+        docs = list(self.doc_iterator(limit=limit, samples=samples))
+        if len(docs) < world_size:
+            raise SlenderError(f"{self.task_name} has {len(docs)} rows to score, for {world_size} processes.")
+        rows = [every_row[doc["id"]] for _, doc in docs]
+        self.header = setup.header(self.dataset, rows, self.whole, loading=_loading(backend))
+        signature = self.header.signature
+        self.VERSION = signature.digest
+        self.config.metadata = self.options.model_dump()
+        self.config.metadata |= {"signature": str(signature), "header": self.header.model_dump(mode="json")}
+        logger.info("%s: %s", self.task_name, signature)
+        # `--use_cache` goes by a request's arguments, so they name the model and all the settings.
+        key = self.header.model_copy(update={"signature": signature.model_copy(update={"rows": ""})}).answers_key
+        for place, doc in docs[rank::world_size]:
+            first = (job := Job(setup, row := rows[place])).requests[0]
+            arguments = {"until": list(first.until), "max_gen_toks": first.cap, "do_sample": False}
+            arguments |= without_secrets(first.sampling) | {"slender_key": digest([key, row.text, row.tokens])}
+            instances.append(
+                RowRequest(self.OUTPUT_TYPE, doc, (first.prompt, arguments), 0, (self.task_name, place, 1))
+            )
+            instances[-1].job = job
+        # The log's samples hold corpus text anyway, and its results do not.
+        docs[0][1]["examples"] = [row.to_json() for row in setup.prompter.examples]
 
     def apply_filters(self) -> None:
-        protocol = self.setup.protocol
-        for instance in self._instances:
+        for request in self.instances:
             # In the log, the row and its answers are all that `slender report` needs.
-            instance.doc["answers"] = instance.resps[0].answers
-            row, answers = self.rows[instance.doc["id"]], [Answer.from_json(one) for one in instance.doc["answers"]]
-            for parser in PARSERS:
-                reading = read_answers(row, answers, protocol.schema, protocol.format, parser)
+            request.doc["answers"] = request.resps[0].answers
+        answers = [list(map(Answer.from_json, request.doc["answers"])) for request in self.instances]
+        counted = tally(Result(self.header, [request.job.row for request in self.instances], answers))
+        for parser in PARSERS:
+            scores = row_scores(counted, parser, self.dataset.name)
+            for request, reading, score in zip(self.instances, counted.readings[parser], scores, strict=True):
                 parsed = _Parsed("; ".join(f"{entity.text} | {entity.type}" for entity in reading.entities))
-                parsed.entities = reading.entities
-                parsed.tally = Tally.of(row, reading, parser, protocol.schema, self.unit, self.dataset.name)
-                instance.filtered_resps[parser] = parsed
+                parsed.entities, parsed.score = reading.entities, score
+                request.filtered_resps[parser] = parsed
 
-    def process_results(self, doc: Doc, results: list[_Parsed]) -> dict[str, Tally]:
-        return dict.fromkeys(METRICS, results[0].tally)
+    def dump_config(self) -> dict[str, Any]:
+        return super().dump_config() | {"generation_kwargs": without_secrets(self.config.generation_kwargs)}
 
-    def aggregation(self) -> dict[str, Callable[[Sequence[Tally]], float | str]]:
+    def process_results(self, doc: Doc, results: list[_Parsed]) -> dict[str, RowScore]:
+        return dict.fromkeys(METRICS, results[0].score)
+
+    def aggregation(self) -> dict[str, Callable[[Sequence[RowScore]], float | str]]:
         return {metric: partial(self._aggregate, metric) for metric in METRICS}
 
-    def _aggregate(self, metric: str, tallies: Sequence[Tally]) -> float | str:
-        # Only here does a task see the rows of every process, and a group pools them from here.
-        self.tallies[tallies[0].parser] = tallies
-        return figure(metric, tallies)
+    def _aggregate(self, metric: str, rows: Sequence[RowScore]) -> float | str:
+        # Only here does a task see the rows of every process, and a group adds them up from here.
+        self.row_scores[rows[0].parser] = rows
+        return figure(metric, rows)
 
     def higher_is_better(self) -> dict[str, bool]:
         return {metric: metric not in ("cut_off", "f1_stderr") for metric in METRICS}
@@ -163,14 +166,15 @@ class EntityTask(Task):
         return doc["text"]
 
     def doc_to_target(self, doc: Doc) -> str:
-        passes = FORMATS[self.format].passes(self.dataset.schema).values()
-        return "\n\n".join(filter(None, (pass_.write(self.rows[doc["id"]], self.dataset.schema) for pass_ in passes)))
+        row, schema = Row.from_json(doc), self.dataset.schema
+        passes = FORMATS[self.format].passes(schema).values()
+        return "\n\n".join(filter(None, (pass_.write(row, schema) for pass_ in passes)))
 
     def construct_requests(self, doc: Doc, ctx: str, **_: Any) -> None:
         raise NotImplementedError("Requests depend on the model, and come from build_all_requests.")
 
     def test_docs(self) -> list[Doc]:
-        return self._docs
+        return [doc for _, doc in self.doc_iterator()]
 
     def has_test_docs(self) -> bool:
         return True
@@ -180,3 +184,13 @@ class EntityTask(Task):
 
     def has_validation_docs(self) -> bool:
         return False
+
+
+def _loading(backend: Backend) -> dict[str, Any]:
+    """How to load the model again. Of one that was handed over as an object, only the name is known."""
+    name, args = map(lm_eval_internals.simple_evaluate_argument, ("model", "model_args"))
+    name, args = (name, parse_arguments(args)) if isinstance(name, str) else (backend.name, {})
+    model = args.pop("pretrained", None) or args.pop("model", None)
+    return ModelSpec(
+        model=model if isinstance(model, str) else backend.identity["name"], backend=name, args=args
+    ).saved(backend)

@@ -9,32 +9,24 @@ from pathlib import Path
 import yaml
 
 from slender_tasks.corpora.datasets import Dataset, builtin_names, find_dataset
-from slender_tasks.formats.registry import FORMATS
 from slender_tasks.locations import TASK_CONFIGS
+from slender_tasks.running.task_names import task_name, variants
 
 BUILTIN_TASKS = TASK_CONFIGS / "tasks"
 
 
-def task_name(dataset: Dataset, format: str, constraint: str) -> str:
-    parts = ["slender", dataset.name, format if format != dataset.format else "", constraint.replace("free", "")]
-    return "_".join(filter(None, parts))
-
-
-def variants(dataset: Dataset) -> Iterator[tuple[str, str]]:
-    """The formats and constraints that the dataset runs in."""
-    for name, format in FORMATS.items():
-        if not format.unsupported_reason(dataset.schema):
-            yield from ((name, constraint) for constraint in format.constraints)
+def task_configs(dataset: Dataset) -> Iterator[dict[str, str]]:
+    builder = "group.PooledGroup" if dataset.members else "task.EntityTask"
+    for format, constraint in variants(dataset):
+        config = {"task": task_name(dataset, format, constraint), "dataset": dataset.name}
+        yield config | {"format": format, "constraint": constraint, "class": f"{__package__}.{builder}"}
 
 
 def task_files(dataset: Dataset) -> dict[str, str]:
-    files = {}
-    for format, constraint in variants(dataset):
-        name = task_name(dataset, format, constraint)
-        fields = {"task": name, "dataset": dataset.name, "format": format, "constraint": constraint}
-        builder = "group.PooledGroup" if dataset.members else "task.EntityTask"
-        files[f"{name}.yaml"] = f"{yaml.safe_dump(fields, sort_keys=False)}class: !function {__package__}.{builder}\n"
-    return files
+    return {
+        f"{config['task']}.yaml": yaml.safe_dump(config, sort_keys=False).replace("\nclass: ", "\nclass: !function ")
+        for config in task_configs(dataset)
+    }
 
 
 def write_task_files(dataset: Dataset, folder: Path) -> None:

@@ -1,1 +1,1 @@
-"""The prompt's template and the choice of its examples."""
+"""The settings of a run, and the prompts that follow from them."""

@@ -7,8 +7,9 @@ from collections.abc import Callable, Sequence
 from slender_tasks.corpora.rows import Row
 from slender_tasks.corpora.schema import Schema
 from slender_tasks.errors import SlenderError
-from slender_tasks.formats.pieces import LONGEST_PIECE
 from slender_tasks.formats.budgets import words
+from slender_tasks.formats.pieces import LONGEST_PIECE
+from slender_tasks.prompting.settings import Settings
 
 Selector = Callable[[Row], Sequence[Row]]
 
@@ -17,15 +18,18 @@ _PREFERRED_LENGTH = 500
 _NAME_WEIGHT = 5
 
 
-def selector(name: str, pool: Sequence[Row], count: int, seed: int, schema: Schema) -> Selector:
+def choose(settings: Settings, schema: Schema, pool: Sequence[Row]) -> list[Row]:
+    """The rows that prompts may show: under `similar` many, and else the very ones, in order."""
+    count, name = settings.shots, settings.options.examples
+    usable = _usable(pool, count) if count else []
+    if name == "similar" or not usable:
+        return usable
+    return _dense(usable, count, schema) if name == "dense" else _random(usable, count, settings.seed)
+
+
+def selector(settings: Settings, chosen: Sequence[Row]) -> Selector:
     """A function from a row to its examples."""
-    if not count:
-        return lambda row: ()
-    usable = _usable(pool, count)
-    if name == "similar":
-        return _similar(usable, count)
-    chosen = _dense(usable, count, schema) if name == "dense" else _random(usable, count, seed)
-    return lambda row: chosen
+    return _similar(chosen, settings.shots) if chosen and settings.options.examples == "similar" else lambda row: chosen
 
 
 def _usable(pool: Sequence[Row], count: int) -> list[Row]:
@@ -69,7 +73,7 @@ def _dense(pool: list[Row], count: int, schema: Schema) -> list[Row]:
     return chosen
 
 
-def _similar(pool: list[Row], count: int) -> Selector:
+def _similar(pool: Sequence[Row], count: int) -> Selector:
     """The nearest rows by BM25, the nearest of all last. A row is nearer for sharing the words of its names."""
     import bm25s
     import numpy as np

@@ -5,14 +5,17 @@ from os import PathLike
 from pathlib import Path
 
 from slender_tasks.collector import collector_paused
-from slender_tasks.errors import SlenderError, unknown
-from slender_tasks.reporting.boards import Board, Entrant, make_boards
+from slender_tasks.errors import SlenderError
+from slender_tasks.reporting.boards import Board, make_boards
+from slender_tasks.reporting.choosing import systems_named
+from slender_tasks.reporting.figures import BoardFigures, Comparison, Place, Report, Standing
+from slender_tasks.reporting.finding import Folders, Member, find_results
 from slender_tasks.reporting.published import published_beside
 from slender_tasks.reporting.ranking import difference, is_best_trade_off, rank
-from slender_tasks.reporting.runs import Folders, find_runs
-from slender_tasks.reporting.systems import gather_systems
-from slender_tasks.scoring.results import Result
-from slender_tasks.scoring.summary import CUT_OFF_FLAG, Figures, caveats, entry_of, overall, score_entries, summarize
+from slender_tasks.reporting.runs import gather_runs
+from slender_tasks.reporting.systems import System
+from slender_tasks.reporting.traits import setting_of
+from slender_tasks.scoring.summary import CUT_OFF_FLAG, caveats, entry_of, score_entries, summarize
 
 
 @collector_paused()
@@ -23,18 +26,18 @@ def report(
     text: bool = True,
     compare: Sequence[str] | None = None,
     published: bool = False,
-) -> Figures:
+) -> Report:
     """The figures that `slender report --json` prints; docs/leaderboard.md describes them.
 
-    `html` is a file to write the page to, with no corpus text if `text` is false. `compare` names two systems.
+    `html` is a file to write the page to. It and the figures hold no corpus text or answer if `text` is false.
     """
     notes: list[str] = []
-    boards = _boards(folders, notes)
-    figures: Figures = {"boards": [_board(board, published) for board in boards], "notes": notes}
+    boards = load_boards(folders, notes)
+    figures = Report(boards=[_board(board, published, text) for board in boards], notes=list(dict.fromkeys(notes)))
     if compare:
         figures["comparisons"] = _compare(boards, *compare)
     if published and not any(board["published"] for board in figures["boards"]):
-        notes.append(
+        figures["notes"].append(
             "No published figure is shown: the papers measured only on whole Worldwide regions and WojoodGaza."
         )
     if html is not None:
@@ -45,94 +48,85 @@ def report(
 
 
 @collector_paused()
-def choose(folders: Folders, name: str | None = None) -> Result:
-    """The result, with its first seed, of the system of that name or else of the one with the best F1."""
-    boards = _boards(folders, [])
-    if name is not None:
-        return next(iter(_entrants_named(boards, name).values())).runs[0][0].result
-    if any(not board.digests <= boards[0].digests for board in boards):
-        winners = ", ".join(dict.fromkeys(board.entrants[0].system.name for board in boards))
-        if len({board.entrants[0].system for board in boards}) > 1:
-            raise SlenderError(f"These results are on different rows, so none is the best. Give --system: {winners}.")
-    return boards[0].entrants[0].runs[0][0].result
+def load_boards(folders: Folders, notes: list[str]) -> list[Board]:
+    return make_boards(gather_runs(find_results(folders, notes), notes), notes)
 
 
-def _boards(folders: Folders, notes: list[str]) -> list[Board]:
-    return make_boards(gather_systems(find_runs(folders, notes), notes), notes)
-
-
-def _board(board: Board, published: bool) -> Figures:
-    places = rank(board.entrants)
-    systems = [_system(entrant, board, place) for entrant, place in zip(board.entrants, places, strict=True)]
+def _board(board: Board, published: bool, text: bool) -> BoardFigures:
+    columns = list(board.columns.values())
+    systems = [_standing(*placed, columns, text) for placed in zip(board.systems, rank(board.systems), strict=True)]
     for system in systems:
         system["best_trade_off"] = is_best_trade_off(system, systems)
-    first, signature = systems[0], board.columns[0].signature
+    first, signature = systems[0], columns[0].header.signature
     notes = list(caveats(first))
     if untimed := [system["name"] for system in systems if system["seconds_per_row"] and not system["timed_on"]]:
         notes.append(f"Times on unknown or mixed hardware are not shown or compared: {', '.join(untimed)}.")
-    return {
-        "title": board.title,
-        "rows": first["rows"],
-        "documents": first["documents"],
-        "unit": first["headline"]["unit"],
-        "split": signature.split,
-        "labels": signature.labels,
-        "datasets": [
-            {"name": run.signature.dataset, "rows": len(run.result.rows), "digest": run.digest} for run in board.columns
-        ],
-        "systems": systems,
-        "published": published_beside(board.columns) if published else [],
-        "notes": notes,
-    }
+    if old := [one.name for one in board.systems if one.fits(f"{one.header.system}:grounded:format_version=1")]:
+        notes.append(f"Saved in format 1, where a grounded answer at its cap was not called cut off: {', '.join(old)}.")
+    return BoardFigures(
+        title=board.title,
+        rows=first["rows"],
+        documents=first["documents"],
+        unit=first["headline"]["unit"],
+        split=signature.split,
+        labels=signature.labels,
+        datasets=[{"name": one.dataset, "rows": len(one.result.rows), "digest": one.digest} for one in columns],
+        systems=systems,
+        published=published_beside(columns) if published else [],
+        notes=notes,
+    )
 
 
-def _system(entrant: Entrant, board: Board, place: Figures) -> Figures:
-    summary = summarize(entrant.seeds)
-    headline = entry_of(summary)
-    runs = [run for seed in entrant.runs for run in seed]
-    seeds = zip(entrant.runs, overall(entrant.seeds, entrant.seeds[0].headline), strict=True)
-    datasets = {}
-    for column, own in zip(board.columns, zip(*entrant.runs, strict=True), strict=True):
-        part = {"headline": summary["headline"], "scores": summary["scores"]}
-        if len(board.columns) > 1:
-            part["scores"] = score_entries([run.tally for run in own], parsed=entrant.seeds[0].parsed)
-        datasets[column.signature.dataset] = {"f1": entry_of(part)["f1"], "scores": part["scores"]}
+def _standing(system: System, place: Place, columns: list[Member], text: bool) -> Standing:
+    members = [member for run in system.runs for member in run]
+    hidden = {tag for member in members for tag in _texts_as_types(member, text)}
+    summary = summarize(system.seeds, hidden)
+    headline, datasets = entry_of(summary), {}
+    for column, own in zip(columns, zip(*system.runs, strict=True), strict=True):
+        part = summary.copy()
+        if len(columns) > 1:
+            part["scores"] = score_entries([member.tally for member in own], hidden, parsed=system.seeds[0].parsed)
+        datasets[column.dataset] = {"f1": entry_of(part)["f1"], "scores": part["scores"]}
+    (backend, hardware), *other_clocks = {(member.header.backend, member.header.hardware) for member in members}
+    is_timed = summary["seconds_per_row"] and backend and hardware and not other_clocks
+    seeds = zip(system.runs, system.seeds, strict=True)
     return {
-        "name": entrant.system.name,
-        "system": entrant.system.label,
-        "setting": entrant.system.setting,
+        "name": system.name,
+        "system": system.header.system,
+        "setting": setting_of(system.header),
         **place,
-        **{key: headline.get(key) for key in ("f1", "f1_low", "f1_high", "f1_sd")},
-        "seeds": [{"seed": own[0].signature.seed, "f1": counts.f1} for own, counts in seeds],
+        "f1": headline["f1"],
+        "f1_low": headline["f1_low"],
+        "f1_high": headline["f1_high"],
+        "f1_sd": headline.get("f1_sd"),
+        "seeds": [{"seed": run[0].header.signature.seed, "f1": one.counts(one.headline).f1} for run, one in seeds],
         **summary,
         "often_cut_off": (summary["cut_off"] or 0) > CUT_OFF_FLAG,
-        "timed_on": _timed_on([run.result for run in runs]) if summary["seconds_per_row"] else None,
+        "timed_on": f"{backend} on {hardware}" if is_timed else None,
+        "best_trade_off": False,
         "datasets": datasets,
-        "signatures": [str(run.signature) for run in runs],
+        "signatures": [str(member.header.signature) for member in members],
     }
 
 
-def _timed_on(results: list[Result]) -> str | None:
-    (backend, hardware), *others = {(result.header.backend, result.header.hardware) for result in results}
-    return f"{backend} on {hardware}" if backend and hardware and not others else None
+def _texts_as_types(member: Member, text: bool) -> set[str]:
+    """The undeclared types in a result that are text of their row or, without `text`, any that an answer made up."""
+    schema, rows = member.header.label_schema, member.result.rows
+    # Against a bare file, the schema also has the types that the answers used.
+    declared = schema.labels if member.header.signature.revision else ()
+    known = {*declared, *(entity.type for row in rows for entity in row.entities)}
+    return {
+        tag
+        for readings in member.tally.readings.values()
+        for row, reading in zip(rows, readings, strict=True)
+        for entity in reading.entities
+        if entity.type not in known and (not text or entity.type.casefold() in row.text.casefold())
+        for tag, _ in schema.tags(entity.type)
+    } - {tag for label in known for tag, _ in schema.tags(label)}
 
 
-def _compare(boards: list[Board], a: str, b: str) -> list[Figures]:
-    ours, theirs = _entrants_named(boards, a), _entrants_named(boards, b)
+def _compare(boards: list[Board], a: str, b: str) -> list[Comparison]:
+    ours, theirs = systems_named(boards, a), systems_named(boards, b)
     if not ours.keys() & theirs.keys():
         raise SlenderError(f"{a!r} and {b!r} were scored on different rows or labels, so they cannot be compared.")
-    return [
-        {"board": boards[index].title, **difference(ours[index], theirs[index])} for index in ours if index in theirs
-    ]
-
-
-def _entrants_named(boards: list[Board], name: str) -> dict[int, Entrant]:
-    """By the index of their board. A model's label will do where it has only one setting."""
-    entrants = [(index, entrant) for index, board in enumerate(boards) for entrant in board.entrants]
-    systems = {entrant.system.name: entrant.system for _, entrant in entrants}
-    meant = [name] if name in systems else sorted(other for other, system in systems.items() if system.label == name)
-    if len(meant) > 1:
-        raise SlenderError(f"{name!r} was run with several settings. Choose from: {', '.join(meant)}.")
-    if not meant:
-        raise unknown("system", name, systems)
-    return {index: entrant for index, entrant in entrants if entrant.system.name == meant[0]}
+    return [difference(boards[index].title, ours[index], theirs[index]) for index in ours if index in theirs]

@@ -11,15 +11,16 @@ from jinja2.utils import htmlsafe_json_dumps
 
 from slender_tasks.reporting import plots, standings, tables
 from slender_tasks.reporting.boards import Board
-from slender_tasks.reporting.runs import Run
+from slender_tasks.reporting.figures import Report
+from slender_tasks.reporting.finding import Member
 from slender_tasks.scoring.matching import Mention, mentions
 from slender_tasks.scoring.mistakes import KINDS, places
-from slender_tasks.scoring.summary import Figures, entry_of
+from slender_tasks.scoring.summary import entry_of
 
 _FILES = Path(__file__).with_name("page_files")
 
 
-def write_page(path: Path, figures: Figures, boards: list[Board] | None) -> None:
+def write_page(path: Path, figures: Report, boards: list[Board] | None) -> None:
     """All corpus text on the page comes from `boards`."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(_FILES),
@@ -49,9 +50,12 @@ def _times(count: float) -> str:
 
 def _errors(boards: list[Board]) -> dict[str, Any]:
     """The error browser's data: each dataset's rows once, and the mistakes of each system's first seed."""
-    corpora = {run.digest: _Corpus(run) for board in boards for run in board.columns}
+    corpora = {key: _Corpus(member) for board in boards for key, member in board.columns.items()}
     mistakes = [
-        [[(run.digest, corpora[run.digest].mistakes(run)) for run in entrant.runs[0]] for entrant in board.entrants]
+        [
+            [(key, corpora[key].mistakes(one)) for key, one in zip(board.columns, system.runs[0], strict=True)]
+            for system in board.systems
+        ]
         for board in boards
     ]
     return {"kinds": KINDS, "mistakes": mistakes, "corpora": {key: own.to_json() for key, own in corpora.items()}}
@@ -60,19 +64,19 @@ def _errors(boards: list[Board]) -> dict[str, Any]:
 class _Corpus:
     """Systems make much the same mistakes, so each name of a row is written once and then referred to by number."""
 
-    def __init__(self, run: Run) -> None:
-        self.name, self.rows = run.signature.dataset, run.result.rows
+    def __init__(self, member: Member) -> None:
+        self.name, self.rows = member.dataset, member.result.rows
         self.numbers: dict[tuple[int, Mention], int] = {}
-        schema, unit = run.result.header.label_schema, run.tally.headline.unit
+        schema, unit = member.header.label_schema, member.tally.headline.unit
         self.gold = [
             [self._number(index, mention) for mention in mentions(row, row.entities, schema, unit)]
             for index, row in enumerate(self.rows)
         ]
 
-    def mistakes(self, run: Run) -> list[tuple[int, int, int, int]]:
+    def mistakes(self, member: Member) -> list[tuple[int, int, int, int]]:
         return [
             (index, KINDS.index(kind), self._number(index, gold), self._number(index, predicted))
-            for index, own in enumerate(run.tally.mistakes)
+            for index, own in enumerate(member.tally.mistakes)
             for kind, gold, predicted in own
         ]
 

@@ -3,7 +3,7 @@
 import math
 from typing import NamedTuple
 
-from slender_tasks.scoring.summary import Figures
+from slender_tasks.reporting.figures import Standing
 
 WIDTH, HEIGHT = 680, 380
 LEFT, RIGHT, TOP, BOTTOM = 52, WIDTH - 20, 16, HEIGHT - 46
@@ -13,7 +13,7 @@ class Point(NamedTuple):
     """`number` is the system's line on the leaderboard; `low` and `high` are the ends of its interval."""
 
     number: int
-    system: Figures
+    system: Standing
     x: float
     y: float
     low: float
@@ -33,17 +33,17 @@ class Plot(NamedTuple):
         return "".join(f"H{x}V{y}" if index else f"M{x} {y}" for index, (x, y) in enumerate(best))
 
 
-def trade_off_plots(systems: list[Figures]) -> list[Plot]:
+def trade_off_plots(systems: list[Standing]) -> list[Plot]:
     """A plot for each backend and hardware, since their times cannot be compared."""
-    by_clock: dict[str, dict[int, Figures]] = {}
+    by_clock: dict[str, dict[int, Standing]] = {}
     for number, system in enumerate(systems, 1):
         if system["timed_on"] and system["f1"] is not None:
             by_clock.setdefault(system["timed_on"], {})[number] = system
     return [_plot(clock, timed) for clock, timed in by_clock.items()]
 
 
-def _plot(clock: str, systems: dict[int, Figures]) -> Plot:
-    times = [math.log10(system["seconds_per_row"]) for system in systems.values()]
+def _plot(clock: str, systems: dict[int, Standing]) -> Plot:
+    times = [math.log10(system["seconds_per_row"] or 1) for system in systems.values()]
     fastest, slowest = min(times) - 0.2, max(times) + 0.2
     scores = {number: _f1_and_interval(system) for number, system in systems.items()}
     worst, best = min(map(min, scores.values())), max(map(max, scores.values()))
@@ -67,5 +67,5 @@ def _plot(clock: str, systems: dict[int, Figures]) -> Plot:
     )
 
 
-def _f1_and_interval(system: Figures) -> list[float]:
-    return [100 * (system["f1"] if system[key] is None else system[key]) for key in ("f1", "f1_low", "f1_high")]
+def _f1_and_interval(system: Standing) -> list[float]:
+    return [100 * ((system["f1"] or 0) if end is None else end) for end in (None, system["f1_low"], system["f1_high"])]

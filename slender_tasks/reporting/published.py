@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from slender_tasks.reporting.runs import Run
-from slender_tasks.scoring.summary import Figures
+from slender_tasks.reporting.figures import Published
+from slender_tasks.reporting.finding import Member
 
 
 class _Paper(NamedTuple):
@@ -42,10 +42,10 @@ _PAPERS = [
 ]
 
 
-def published_beside(columns: list[Run]) -> list[Figures]:
+def published_beside(columns: list[Member]) -> list[Published]:
     """The figures for those of a board's datasets that are whole, and have the labels that the paper used."""
-    whole = {run.signature.dataset: len(run.result.rows) for run in columns if run.signature.labels == "refined"}
-    found = []
+    whole = {one.dataset: len(one.result.rows) for one in columns if one.header.signature.labels == "refined"}
+    found: list[Published] = []
     for paper in _PAPERS:
         for name, figures in paper.f1.items():
             measured = zip(paper.rows.items(), figures, strict=True)

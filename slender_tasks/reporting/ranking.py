@@ -5,57 +5,58 @@ from itertools import accumulate
 
 import numpy as np
 
-from slender_tasks.reporting.boards import Entrant
+from slender_tasks.reporting.figures import Comparison, Place, Standing
+from slender_tasks.reporting.systems import System
 from slender_tasks.scoring.intervals import interval, number_documents, resample_f1
-from slender_tasks.scoring.summary import Figures
 
 
-def rank(entrants: Sequence[Entrant]) -> list[Figures]:
+def rank(systems: Sequence[System]) -> list[Place]:
     """1 plus the number of systems that beat it, but never above one with a better F1. Those that neither beat nor
-    lose to it tie. The entrants come best first.
+    lose to it tie. The systems come best first.
     """
-    resampled = _resample(entrants)
-    size = range(len(entrants))
+    resampled = _resample(systems)
+    size = range(len(systems))
     beats = {(a, b) for a in size for b in size if a != b and _is_above_zero(resampled[a] - resampled[b])}
     ranks = accumulate((1 + sum((other, own) in beats for other in size) for own in size), max)
-    places = []
+    places: list[Place] = []
     for own, place in enumerate(ranks):
         level = [other for other in size if other != own and not {(own, other), (other, own)} & beats]
-        ties = [entrants[other].system.name for other in level]
+        ties = [systems[other].name for other in level]
         places.append({"rank": place, "tied": bool(ties), "ties_with": ties})
     return places
 
 
-def difference(a: Entrant, b: Entrant) -> Figures:
+def difference(board: str, a: System, b: System) -> Comparison:
     """The F1 of `a` less that of `b`."""
     ours, theirs = _resample([a, b])
     low, high = interval(ours - theirs)
     winner = a if _is_above_zero(ours - theirs) else b if _is_above_zero(theirs - ours) else None
     return {
-        "a": a.system.name,
-        "b": b.system.name,
+        "board": board,
+        "a": a.name,
+        "b": b.name,
         "difference": a.f1 - b.f1,
         "low": low,
         "high": high,
-        "winner": winner and winner.system.name,
+        "winner": winner.name if winner else None,
     }
 
 
-def is_best_trade_off(system: Figures, systems: Sequence[Figures]) -> bool:
+def is_best_trade_off(system: Standing, systems: Sequence[Standing]) -> bool:
     """Whether, of the others timed on the same backend and hardware, none is better without being slower."""
     peers = [other for other in systems if other is not system and other["timed_on"] == system["timed_on"]]
     if not system["timed_on"] or not peers:
         return False
-    own = (system["f1"] or 0, -system["seconds_per_row"])
-    points = [(other["f1"] or 0, -other["seconds_per_row"]) for other in peers]
+    own = (system["f1"] or 0, -(system["seconds_per_row"] or 0))
+    points = [(other["f1"] or 0, -(other["seconds_per_row"] or 0)) for other in peers]
     return not any(point != own and point[0] >= own[0] and point[1] >= own[1] for point in points)
 
 
-def _resample(entrants: Sequence[Entrant]) -> list[np.ndarray]:
-    """Each entrant's F1 in each resample, averaged over its seeds."""
-    runs = [seed.views[seed.headline].rows for entrant in entrants for seed in entrant.seeds]
-    resampled = resample_f1(runs, number_documents(entrants[0].seeds[0].documents))
-    edges = np.cumsum([len(entrant.seeds) for entrant in entrants])[:-1]
+def _resample(systems: Sequence[System]) -> list[np.ndarray]:
+    """Each system's F1 in each resample, averaged over its seeds."""
+    runs = [seed.views[seed.headline].rows for system in systems for seed in system.seeds]
+    resampled = resample_f1(runs, number_documents(systems[0].seeds[0].documents))
+    edges = np.cumsum([len(system.seeds) for system in systems])[:-1]
     return [seeds.mean(axis=1) for seeds in np.split(resampled, edges, axis=1)]
 
 

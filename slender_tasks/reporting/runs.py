@@ -1,123 +1,108 @@
-"""Finds saved results at any depth: those of `slender run` and `slender score`, and lm-eval's logged samples."""
+"""Gathers results into runs. Only the members of one run are ever added up to a score."""
 
-import json
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
-from os import PathLike
-from pathlib import Path
-from typing import Any
+from itertools import pairwise
+from typing import Any, TypeVar
 
-from slender_tasks.corpora.rows import Row, rows_digest
+from slender_tasks.corpora.datasets import dataset_names, find_dataset
 from slender_tasks.errors import SlenderError
-from slender_tasks.formats.answers import Answer
-from slender_tasks.scoring.results import ANSWERS_FILE, HEADER_FILE, Header, Result
-from slender_tasks.scoring.signature import Signature
-from slender_tasks.scoring.tallies import Tally, tally
+from slender_tasks.reporting.finding import Member
+from slender_tasks.reporting.traits import shared_traits
 
-Folders = str | PathLike[str] | Iterable[str | PathLike[str]]
+Item = TypeVar("Item")
 
-_LM_EVAL_RESULTS = "results_*.json"
+# A smaller `--limit` may give a member a few more rows than a larger one, but never this many.
+_SAMPLES_APART = 4
 
 
 @dataclass(eq=False)
 class Run:
-    """A complete result. `digest` is that of the rows it really holds, which lm-eval's `--limit` may have cut."""
+    """One set-up with one seed. `members` are by their `rows_key`, in the order of their datasets' names."""
 
-    result: Result
-    digest: str
+    title: str
+    members: dict[str, Member]
 
     @property
-    def signature(self) -> Signature:
-        return self.result.header.signature
-
-    @cached_property
-    def tally(self) -> Tally:
-        return tally(self.result)
+    def first(self) -> Member:
+        return next(iter(self.members.values()))
 
 
-def find_runs(folders: Folders, notes: list[str]) -> list[Run]:
-    """What is left out is told in `notes`."""
-    roots = [Path(folder) for folder in ([folders] if isinstance(folders, str | PathLike) else folders)]
-    runs: list[Run] = []
-    digests: list[tuple[list[Row], str]] = []
-    for path in _files(roots, notes):
-        for result in _saved(path.parent, notes) if path.name == HEADER_FILE else _logged(path, notes):
-            # Comparing rows is much quicker than hashing them, and lets all systems share one copy.
-            if not (known := next((pair for pair in digests if pair[0] == result.rows), None)):
-                digests.append(known := (result.rows, rows_digest(result.rows)))
-            result.rows = known[0]
-            runs.append(Run(result, known[1]))
-    if not runs:
-        sources = "`slender run --out`, `slender score --out` or `lm_eval --log_samples --output_path`"
-        raise SlenderError(" ".join([*notes, f"There is no complete result to report. Give the folder of {sources}."]))
+def gather_runs(members: list[Member], notes: list[str]) -> list[Run]:
+    """Results without a run's mark belong together if they share a group and a set-up, and can be paired in one way."""
+    groups = _groups(members)
+
+    def group_of(member: Member) -> str | None:
+        known = (name for name, datasets in groups.items() if member.dataset in datasets)
+        return member.header.group or next(known, None)
+
+    def kin(member: Member) -> Hashable:
+        header, signature = member.header, member.header.signature
+        origin = header.group and (header.group, header.run or member.origin)
+        return (
+            group_of(member) or id(member),
+            origin,
+            shared_traits(header),
+            signature.seed,
+            signature.split,
+            signature.labels,
+        )
+
+    runs = []
+    for related in grouped(members, kin).values():
+        # The same mark twice is a copy of a folder.
+        copies = grouped(related, lambda member: member.dataset if member.header.run else id(member))
+        for together in _paired([max(same, key=lambda one: one.result.answered) for same in copies.values()], notes):
+            if complete := sorted((one for one in together if one.result.complete), key=lambda one: one.dataset):
+                group = group_of(complete[0]) or ""
+                runs.append(_run(complete, group, len(complete[0].header.members or groups.get(group, ()))))
     return runs
 
 
-def _files(roots: list[Path], notes: list[str]) -> Iterable[Path]:
-    found: dict[Path, Path] = {}
-    for root in roots:
-        if not root.exists():
-            raise SlenderError(f"There is no folder {root}.")
-        candidates = sorted(root.rglob("result*.json")) if root.is_dir() else [root]
-        files = [path for path in candidates if path.name == HEADER_FILE or path.match(_LM_EVAL_RESULTS)]
-        if not files:
-            notes.append(f"{root} holds no result.")
-        for path in files:
-            found.setdefault(path.resolve(), path)
-    return found.values()
+def grouped(items: Iterable[Item], key: Callable[[Item], Hashable]) -> dict[Any, list[Item]]:
+    found = defaultdict(list)
+    for item in items:
+        found[key(item)].append(item)
+    return found
 
 
-def _saved(folder: Path, notes: list[str]) -> Iterator[Result]:
-    if not (folder / ANSWERS_FILE).exists():
-        notes.append(f"Left out {folder}: it has no {ANSWERS_FILE}.")
-    elif (result := Result.load(folder)).complete:
-        yield result
+def _groups(members: list[Member]) -> dict[str, set[str]]:
+    """The datasets of each group that was run as one, or of which several members are here."""
+    groups: dict[str, set[str]] = defaultdict(set)
+    for member in members:
+        if member.header.group:
+            groups[member.header.group].add(member.dataset)
+    here = {member.dataset for member in members}
+    for name in dataset_names() if len(here) > 1 else []:
+        with suppress(SlenderError):  # another dataset's broken definition is no reason to refuse a report
+            if len(here & (datasets := set(find_dataset(name).members))) > 1:
+                groups[name] |= datasets
+    return groups
+
+
+def _paired(members: list[Member], notes: list[str]) -> Iterator[list[Member]]:
+    """Where a dataset has several results, they are told apart by their folder or their size, or else stand alone."""
+    by_size = sorted(members, key=lambda member: len(member.result.rows))
+    by_dataset = list(grouped(by_size, lambda member: member.dataset).values())
+    gaps = (len(more.result.rows) - len(less.result.rows) for same in by_dataset for less, more in pairwise(same))
+    if len(set(map(len, by_dataset))) == 1 and min(gaps, default=_SAMPLES_APART) >= _SAMPLES_APART:
+        yield from map(list, zip(*by_dataset, strict=True))
+    elif len(origins := grouped(members, lambda member: member.origin)) > 1:
+        for same_origin in origins.values():
+            yield from _paired(same_origin, notes)
     else:
-        answered = sum(map(bool, result.answers))
-        notes.append(f"Left out {folder}: only {answered:,} of its {len(result.rows):,} rows are answered.")
+        if len(by_dataset) > 1:
+            notes.append(f"Results of {members[0].header.system} that do not say which ran together are shown apart.")
+        yield from ([member] for member in members)
 
 
-def _logged(path: Path, notes: list[str]) -> Iterator[Result]:
-    date = path.stem.removeprefix("results_")
-    for task, header in _headers(path).items():
-        samples = path.with_name(f"samples_{task}_{date}.jsonl")
-        if not samples.exists():
-            notes.append(f"Left out {task} in {path}: it has no samples. Run lm_eval with --log_samples.")
-        elif (result := _from_samples(header, samples)).rows and result.complete:
-            yield result
-        else:
-            notes.append(f"Left out {samples}: not all its rows are answered.")
-
-
-def _headers(path: Path) -> dict[str, Header]:
-    """This package's tasks in one of lm-eval's result files."""
-    try:
-        headers = {}
-        for task, config in _mapping(json.loads(path.read_bytes()), "configs").items():
-            header = _mapping(config, "metadata").get("header")
-            fields = json.loads(header) if isinstance(header, str) and "label_schema" in header else header
-            if _mapping(fields, "label_schema"):
-                headers[task] = Header.model_validate(fields)
-        return headers
-    except ValueError as error:
-        raise SlenderError(f"{path} is damaged: {error}") from error
-
-
-def _mapping(value: Any, key: str) -> dict[str, Any]:
-    return value[key] if isinstance(value, dict) and isinstance(value.get(key), dict) else {}
-
-
-def _from_samples(header: Header, path: Path) -> Result:
-    """lm-eval logs each row once for each filter, and in no set order."""
-    found: dict[int, tuple[Row, list[Answer]]] = {}
-    with path.open("rb") as file:
-        for number, line in enumerate(file, 1):
-            try:
-                doc = json.loads(line)["doc"]
-                if (index := int(doc["id"])) not in found:
-                    found[index] = Row.from_json(doc), [Answer.from_json(one) for one in doc["answers"]]
-            except (ValueError, LookupError, TypeError) as error:
-                raise SlenderError(f"{path}, line {number}: this sample is damaged: {error!r}") from error
-    in_order = [found[index] for index in sorted(found)]
-    return Result(header, [row for row, _ in in_order], [answers for _, answers in in_order])
+def _run(members: list[Member], group: str, size: int) -> Run:
+    title = members[0].dataset if len(members) == 1 else group
+    if 1 < len(members) < size:
+        title += f" ({len(members)} of {size} members)"
+    by_rows: dict[str, Member] = {}
+    for member in members:  # Two members may have the very same rows.
+        by_rows[member.rows_key + (member.dataset if member.rows_key in by_rows else "")] = member
+    return Run(title, by_rows)

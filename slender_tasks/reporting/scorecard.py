@@ -3,16 +3,17 @@
 from collections.abc import Iterator
 
 from slender_tasks.reporting.tables import Table, between, percent, printable, share
-from slender_tasks.scoring.summary import CUT_OFF_FLAG, Figures, entry_of
+from slender_tasks.scoring.figures import Entry, Scorecard, Scores
+from slender_tasks.scoring.summary import CUT_OFF_FLAG, entry_of
 
 _COLUMNS = ["correct", "predicted", "gold", "precision", "recall", "F1"]
 
 
-def scorecard(summary: Figures) -> str:
+def scorecard(summary: Scorecard) -> str:
     return "\n\n".join(_sections(summary))
 
 
-def _sections(summary: Figures) -> Iterator[str]:
+def _sections(summary: Scorecard) -> Iterator[str]:
     headline = entry_of(summary)
     documents = f" in {summary['documents']:,} documents" if summary["documents"] else ""
     f1 = "undefined" if headline["f1"] is None else percent(headline["f1"])
@@ -31,7 +32,7 @@ def _sections(summary: Figures) -> Iterator[str]:
     yield "\n".join(map(printable, _remarks(summary, headline)))
 
 
-def _remarks(summary: Figures, headline: Figures) -> Iterator[str]:
+def _remarks(summary: Scorecard, headline: Entry) -> Iterator[str]:
     yield "Errors: " + _listed({kind.replace("_", " "): times for kind, times in summary["errors"].items()})
     if tokens := headline.get("token_level"):
         yield f"By token, counting O: F1 {percent(tokens['f1'])}, where all O scores {percent(tokens['all_o_f1'])}"
@@ -45,10 +46,10 @@ def _remarks(summary: Figures, headline: Figures) -> Iterator[str]:
     yield f"Signature: {summary['signature']}"
 
 
-def _listed(counts: dict[str, int]) -> str:
+def _listed(counts: dict[str, float]) -> str:
     return ", ".join(f"{times:,} {name}" for name, times in counts.items())
 
 
-def _cells(entry: Figures) -> list[str]:
-    counts = [f"{entry[name]:,}" for name in ("correct", "predicted", "gold")]
-    return counts + [percent(entry[name]) for name in ("precision", "recall", "f1")]
+def _cells(entry: Scores) -> list[str]:
+    counts = [f"{count:,}" for count in (entry["correct"], entry["predicted"], entry["gold"])]
+    return counts + [percent(figure) for figure in (entry["precision"], entry["recall"], entry["f1"])]

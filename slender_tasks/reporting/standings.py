@@ -1,12 +1,13 @@
 """A board as a table: the one set of columns that the terminal, Markdown and the page share, and CSV's records."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from string import ascii_lowercase
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from slender_tasks.reporting.systems import word_for
+from slender_tasks.reporting.figures import BoardFigures, Comparison, Published, Report, Standing
 from slender_tasks.reporting.tables import UNKNOWN, Table, between, escape_markdown, percent, printable, share, to_csv
-from slender_tasks.scoring.summary import CUT_OFF_FLAG, Figures, entry_of
+from slender_tasks.reporting.traits import MAIN_SETTINGS, word_for
+from slender_tasks.scoring.summary import CUT_OFF_FLAG, entry_of
 
 
 class Cell(NamedTuple):
@@ -16,19 +17,19 @@ class Cell(NamedTuple):
     order: float | str | None = None
 
 
-def as_text(figures: Figures) -> str:
+def as_text(figures: Report) -> str:
     return "\n\n".join(_sections(figures, Table.text, printable, heading="{}", remark="{}"))
 
 
-def as_markdown(figures: Figures) -> str:
+def as_markdown(figures: Report) -> str:
     return "\n\n".join(_sections(figures, Table.markdown, escape_markdown, heading="## {}", remark="- {}"))
 
 
-def as_csv(figures: Figures) -> str:
+def as_csv(figures: Report) -> str:
     return to_csv([record for board in figures["boards"] for record in _records(board)])
 
 
-def describe(board: Figures) -> str:
+def describe(board: BoardFigures) -> str:
     parts = [f"{board['rows']:,} rows" + (f" in {board['documents']:,} documents" if board["documents"] else "")]
     if board["split"] not in (None, "test"):
         parts.append(f"{board['split']} split")
@@ -38,13 +39,13 @@ def describe(board: Figures) -> str:
     if any(system["well_formed"] is not None for system in board["systems"]):
         parts.append("lenient parser")
     asked = [system["setting"] for system in board["systems"] if "format" in system["setting"]]
-    for key in ("format", "constraint", "shots"):
+    for key in MAIN_SETTINGS:
         if len({setting.get(key) for setting in asked}) == 1 and key in asked[0]:
             parts.append(word_for(key, asked[0][key]))
     return ", ".join(parts)
 
 
-def standings(board: Figures) -> list[dict[str, Cell]]:
+def standings(board: BoardFigures) -> list[dict[str, Cell]]:
     """A row for each system and then each published figure, without the columns in which nothing is known."""
     rows = [_row(system, board) for system in board["systems"]]
     titles = [title for title in rows[0] if title == "F1" or any(row[title].text != UNKNOWN for row in rows)]
@@ -52,10 +53,10 @@ def standings(board: Figures) -> list[dict[str, Cell]]:
     return [{title: row.get(title, Cell(UNKNOWN)) for title in titles} for row in rows]
 
 
-def legend(board: Figures) -> Iterator[str]:
+def legend(board: BoardFigures) -> Iterator[str]:
     systems = board["systems"]
     if any(system["tied"] for system in systems):
-        yield "Ranks part only where a paired bootstrap does, at 95%; = marks a system that ties with another."
+        yield "Systems tie unless a paired bootstrap separates them, at 95%; = marks a system that ties with another."
     if any(system["f1_sd"] is not None for system in systems):
         yield "Figures are means over seeds, and sd is the standard deviation of the seeds' F1."
     if any(system["often_cut_off"] for system in systems):
@@ -69,21 +70,21 @@ def legend(board: Figures) -> Iterator[str]:
     yield from board["notes"]
 
 
-def verdict(comparison: Figures) -> str:
+def verdict(comparison: Comparison) -> str:
     gap = f"{100 * comparison['difference']:+.2f} F1 (95% interval {between(comparison['low'], comparison['high'])})"
     outcome = f"{comparison['winner']} is better" if comparison["winner"] else "a tie"
     return f"{comparison['a']} minus {comparison['b']} on {comparison['board']}: {gap}: {outcome}."
 
 
-def clock_marks(board: Figures) -> dict[str, str]:
+def clock_marks(board: BoardFigures) -> dict[str, str]:
     """A letter for each backend and hardware, where there are several."""
     clocks = dict.fromkeys(system["timed_on"] for system in board["systems"] if system["timed_on"])
     letters = (ascii_lowercase[index % 26] * (index // 26 + 1) for index in range(len(clocks)))
     return {clock: f" ({letter})" if len(clocks) > 1 else "" for clock, letter in zip(clocks, letters, strict=True)}
 
 
-def dataset_titles(board: Figures) -> dict[str, str]:
-    """A pool's members, without the pool's name before each."""
+def dataset_titles(board: BoardFigures) -> dict[str, str]:
+    """A group's members, without the group's name before each."""
     names = [dataset["name"] for dataset in board["datasets"]]
     prefix = board["title"].partition(" (")[0] + "_"
     short = [name.removeprefix(prefix) for name in names]
@@ -95,11 +96,11 @@ def seconds(value: float) -> str:
     return f"{value:,.0f}" if value >= 100 else f"{value:#.3g}" if value >= 0.001 else f"{value:.5f}"
 
 
-def _row(system: Figures, board: Figures) -> dict[str, Cell]:
+def _row(system: Standing, board: BoardFigures) -> dict[str, Cell]:
     tokens, marks = system["tokens_per_row"], clock_marks(board)
     time = Cell(UNKNOWN)
     if clock := system["timed_on"]:
-        time = Cell(seconds(system["seconds_per_row"]) + marks[clock], system["seconds_per_row"])
+        time = Cell(seconds(system["seconds_per_row"] or 0) + marks[clock], system["seconds_per_row"])
     by_token = entry_of(system).get("token_level")
     return {
         "rank": Cell(f"{system['rank']}{'=' if system['tied'] else ''}", system["rank"]),
@@ -123,7 +124,7 @@ def _row(system: Figures, board: Figures) -> dict[str, Cell]:
     }
 
 
-def _published_row(entry: Figures, board: Figures) -> dict[str, Cell]:
+def _published_row(entry: Published, board: BoardFigures) -> dict[str, Cell]:
     titles = dataset_titles(board)
     figures = {titles.get(name, "F1"): Cell(percent(own["f1"])) for name, own in entry["datasets"].items()}
     return {"system": Cell(f"{entry['name']} (published)"), **figures}
@@ -134,7 +135,7 @@ def _percent(fraction: float | None) -> Cell:
 
 
 def _sections(
-    figures: Figures, draw: Callable[[Table], str], escape: Callable[[str], str], heading: str, remark: str
+    figures: Report, draw: Callable[[Table], str], escape: Callable[[str], str], heading: str, remark: str
 ) -> Iterator[str]:
     for board in figures["boards"]:
         rows = standings(board)
@@ -148,25 +149,29 @@ def _sections(
         yield escape(verdict(comparison))
 
 
-def _records(board: Figures) -> Iterator[Figures]:
-    about = {"board": board["title"], **{key: board[key] for key in ("rows", "split", "labels", "unit")}}
+def _records(board: BoardFigures) -> Iterator[dict[str, Any]]:
+    about = {"board": board["title"], **_picked(board, "rows", "split", "labels", "unit")}
     for system in board["systems"]:
-        headline = entry_of(system)
         yield {
             **about,
-            **{key: system[key] for key in ("rank", "tied", "name", "system")},
-            **{key: system["setting"].get(key) for key in ("format", "constraint", "shots")},
+            **_picked(system, "rank", "tied", "name", "system"),
+            **_picked(system["setting"], *MAIN_SETTINGS),
             "seeds": len(system["seeds"]),
-            **{key: headline.get(key) for key in ("f1", "f1_low", "f1_high", "f1_sd", "precision", "recall")},
+            **_picked(entry_of(system), "f1", "f1_low", "f1_high", "f1_sd", "precision", "recall"),
             "f1_strict": entry_of(system, parser="strict")["f1"],
             "f1_normalized": entry_of(system, match="normalized")["f1"],
-            **{key: system[key] for key in ("well_formed", "cut_off", "often_cut_off", "tokens_per_row")},
-            **{key: system[key] for key in ("seconds_per_row", "timed_on")},
+            **_picked(
+                system, "well_formed", "cut_off", "often_cut_off", "tokens_per_row", "seconds_per_row", "timed_on"
+            ),
             **_by_dataset(system),
         }
     for entry in board["published"]:
         yield {**about, "name": entry["name"], "published": entry["source"], **_by_dataset(entry)}
 
 
-def _by_dataset(row: Figures) -> Figures:
+def _picked(figures: Mapping[str, Any], *keys: str) -> dict[str, Any]:
+    return {key: figures.get(key) for key in keys}
+
+
+def _by_dataset(row: Standing | Published) -> dict[str, Any]:
     return {f"f1:{name}": own["f1"] for name, own in row["datasets"].items()}

@@ -1,89 +1,87 @@
-"""Gathers runs into systems, the rows of a leaderboard: one model with one setting, over its seeds and datasets."""
+"""Systems, the rows of a board: one model with one set-up, over its seeds."""
 
 import json
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass, field
+from functools import cached_property
+from statistics import fmean
 from typing import Any
 
-from slender_tasks.reporting.runs import Run
-
-# A name shows these wherever they differ among the report's systems.
-_MAIN_SETTINGS = ("format", "constraint", "shots")
-# It shows these, in this order, only as far as needed to tell two systems apart.
-_OTHER_SETTINGS = ("engine", "examples", "backend", "reasoning", "residual_types", "chat_template", "sampling", "dtype")
+from slender_tasks.reporting.finding import Member
+from slender_tasks.reporting.runs import grouped
+from slender_tasks.reporting.traits import MAIN_SETTINGS, traits_of, word_for
+from slender_tasks.scoring.results import Header
+from slender_tasks.scoring.tallies import Tally, add_up
 
 
 @dataclass(eq=False)
 class System:
-    """`runs` are by seed, and then by the digest of their rows."""
+    """`runs` has a list for each seed, with a member for each of the board's datasets."""
 
-    label: str
-    setting: dict[str, Any]
+    traits: dict[str, Any]
+    runs: list[list[Member]] = field(default_factory=list)
     name: str = ""
-    runs: dict[int | None, dict[str, Run]] = field(default_factory=dict)
+
+    @property
+    def header(self) -> Header:
+        return self.runs[0][0].header
+
+    @cached_property
+    def seeds(self) -> list[Tally]:
+        return [add_up([member.tally for member in run]) for run in self.runs]
+
+    @cached_property
+    def f1(self) -> float:
+        return fmean(seed.counts(seed.headline).f1 or 0.0 for seed in self.seeds)
+
+    @property
+    def short_label(self) -> str:
+        """A model's label without its owner or folder."""
+        return (self.header.backend and self.header.system.rstrip("/").rpartition("/")[2]) or self.header.system
+
+    def fits(self, name: str) -> bool:
+        """Whether the name is its label with any of its traits, shown or not."""
+        words = [word_for(*trait) for trait in self.traits.items()]
+        for label in self.header.system, self.short_label:
+            rest = f"{name}:".removeprefix(f"{label}:")
+            if rest != f"{name}:" and set(rest.split(":")[:-1]) <= set(":".join(words).split(":")):
+                return True
+        return False
 
 
-def gather_systems(runs: list[Run], notes: list[str]) -> list[System]:
-    """Runs that differ in anything but seed and rows are never averaged, and a repeated run is a system of its own."""
-    systems: dict[tuple[str, int, int], System] = {}
-    variants: dict[tuple[str, str], list[tuple[str | None, ...]]] = defaultdict(list)
-    repeats: Counter[tuple[Any, ...]] = Counter()
-    # Members of a pooled run go first, so that a lone repeat of one member does not break the pool up.
-    for run in sorted(runs, key=lambda run: run.result.header.group is None):
-        header, signature = run.result.header, run.signature
-        fields = signature.model_dump() | {"backend": header.backend, "dtype": header.model.get("dtype")}
-        setting = {key: fields[key] for key in _MAIN_SETTINGS + _OTHER_SETTINGS if fields[key] is not None}
-        key = json.dumps([header.system, header.model, setting], sort_keys=True)
-        # These differ from one dataset to the next by nature, so they part only runs on the same rows.
-        variant, seen = (signature.prompt, signature.pool, signature.cap), variants[key, run.digest]
-        if variant not in seen:
-            seen.append(variant)
-        place = (key, variant, signature.seed, run.digest)
-        system = systems.setdefault((key, seen.index(variant), repeats[place]), System(header.system, setting))
-        system.runs.setdefault(signature.seed, {})[run.digest] = run
-        repeats[place] += 1
-    _name(list(systems.values()), notes)
+def gather_systems(runs: list[list[Member]]) -> list[System]:
+    """Runs that differ in anything but their seed are never averaged, and a repeated run is a system of its own."""
+    systems: dict[tuple[str, int], System] = {}
+    repeats: dict[tuple[str, int | None], list[Any]] = {}
+    for run in sorted(runs, key=lambda run: run[0].header.signature.seed or 0):
+        header, answers = run[0].header, [member.result.answers for member in run]
+        key = json.dumps([header.system, traits := traits_of([member.header for member in run])], sort_keys=True)
+        earlier = repeats.setdefault((key, header.signature.seed), [])
+        # A model's answers that are equal down to their times were saved twice, and given once.
+        if not (header.backend and answers in earlier):
+            systems.setdefault((key, len(earlier)), System(traits)).runs.append(run)
+            earlier.append(answers)
     return list(systems.values())
 
 
-def word_for(key: str, value: Any) -> str:
-    """A setting as a name shows it."""
-    if key == "shots":
-        return f"{value}-shot"
-    if key == "sampling":
-        return "+".join(f"{name}={item}" for name, item in sorted(value.items())) or "greedy"
-    return value if key in ("format", "constraint", "engine", "examples", "dtype") else f"{key}={str(value).lower()}"
+def distinct_names(systems: list[System]) -> list[str]:
+    """Each system's label, with what tells it from the others. Only repeats of one set-up are numbered."""
+    uses = Counter({system.header.system: system.short_label for system in systems}.values())
+    names = {
+        system: system.short_label if uses[system.short_label] == 1 else system.header.system for system in systems
+    }
 
+    def tell_apart(some: list[System], key: str) -> None:
+        if len({repr(system.traits.get(key)) for system in some}) > 1:
+            names.update({one: f"{names[one]}:{word_for(key, one.traits[key])}" for one in some if key in one.traits})
 
-def _name(systems: list[System], notes: list[str]) -> None:
-    # A model goes by the last part of its path, unless another has the same.
-    short = {system.label: system.label.rstrip("/").rpartition("/")[2] for system in systems}
-    uses = Counter(short.values())
-    for system in systems:
-        is_clear = "backend" in system.setting and short[system.label] and uses[short[system.label]] == 1
-        system.name = short[system.label] if is_clear else system.label
-    for key in _MAIN_SETTINGS:
-        _tell_apart([system for system in systems if key in system.setting], key)
-    for key in _OTHER_SETTINGS:
-        for namesakes in _by_name(systems).values():
-            _tell_apart(namesakes, key)
-    taken = {system.name for system in systems}
-    for name, (_, *repeats) in _by_name(systems).items():
+    for key in MAIN_SETTINGS:
+        tell_apart([system for system in systems if key in system.traits], key)
+    # The fullest set of traits has them in order.
+    for key in {key: None for one in sorted(systems, key=lambda one: -len(one.traits)) for key in one.traits}:
+        for namesakes in grouped(systems, names.get).values() if key not in MAIN_SETTINGS else ():
+            tell_apart(namesakes, key)
+    for name, (_, *repeats) in grouped(systems, names.get).items():
         for system in repeats:
-            system.name = next(new for n in range(2, len(taken) + 2) if (new := f"{name}#{n}") not in taken)
-            taken.add(system.name)
-            notes.append(f"{system.name} is a repeat of {name}, or has other weights, prompts or examples.")
-
-
-def _tell_apart(systems: list[System], key: str) -> None:
-    if len({repr(system.setting.get(key)) for system in systems}) > 1:
-        for system in systems:
-            if key in system.setting:
-                system.name += ":" + word_for(key, system.setting[key])
-
-
-def _by_name(systems: list[System]) -> dict[str, list[System]]:
-    found = defaultdict(list)
-    for system in systems:
-        found[system.name].append(system)
-    return found
+            names[system] = next(new for n in range(2, len(names) + 2) if (new := f"{name}#{n}") not in names.values())
+    return list(names.values())

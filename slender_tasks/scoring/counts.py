@@ -3,10 +3,6 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from slender_tasks.corpora.rows import Entity, Row
-from slender_tasks.corpora.schema import Schema
-from slender_tasks.scoring.matching import Match, Pairing, Unit, pair
-
 
 class Counts(NamedTuple):
     """A figure is None where it would divide by zero."""
@@ -26,16 +22,6 @@ class Counts(NamedTuple):
     @property
     def f1(self) -> float | None:
         return 2 * self.correct / (self.predicted + self.gold) if self.predicted or self.gold else None
-
-
-def count(row: Row, entities: Sequence[Entity], schema: Schema, *, unit: Unit, match: Match) -> Counts:
-    return counts_of(pair(row, entities, schema, unit), match)
-
-
-def counts_of(pairing: Pairing, match: Match) -> Counts:
-    """One row's counts. Each tag of a label counts, and `predicted` and `gold` are the same under both matches."""
-    gold, predicted, missed, _, forgiven = pairing
-    return Counts(len(gold) - len(missed) + (len(forgiven) if match == "normalized" else 0), len(predicted), len(gold))
 
 
 def total(counts: Iterable[Sequence[int]]) -> Counts:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from slender_tasks.corpora import names
 from slender_tasks.corpora.locating import locate, occurrences
-from slender_tasks.corpora.rows import Entity, Row
+from slender_tasks.corpora.rows import Entity, Row, has_positions
 from slender_tasks.corpora.schema import Schema
 
 Unit = Literal["span", "set"]
@@ -35,6 +35,10 @@ class Pairing(NamedTuple):
 
 
 _NOTHING = Pairing({}, {}, (), (), ())
+
+
+def headline_unit(rows: Sequence[Row]) -> Unit:
+    return "span" if has_positions(rows) and any(row.entities or row.tokens for row in rows) else "set"
 
 
 def pair(row: Row, entities: Sequence[Entity], schema: Schema, unit: Unit) -> Pairing:

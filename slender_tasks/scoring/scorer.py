@@ -17,11 +17,13 @@ from slender_tasks.errors import SlenderError
 from slender_tasks.formats.answers import Answer
 from slender_tasks.formats.reading import read_answers
 from slender_tasks.formats.registry import find_format
+from slender_tasks.scoring.figures import Scorecard, Summary
 from slender_tasks.scoring.inputs import Given, Inputs, read_inputs
+from slender_tasks.scoring.matching import headline_unit
 from slender_tasks.scoring.results import HEADER_FILE, Header, Result, folder_name
-from slender_tasks.scoring.signature import Signature
-from slender_tasks.scoring.summary import Figures, caveats, entry_of, summarize
-from slender_tasks.scoring.tallies import pool, tally
+from slender_tasks.scoring.signature import Signature, spellings_digest
+from slender_tasks.scoring.summary import caveats, entry_of, summarize
+from slender_tasks.scoring.tallies import add_up, tally
 
 _TYPES_SHOWN = 8
 
@@ -39,7 +41,7 @@ def score(
     columns: str | None = None,
     nested: bool | None = None,
     encoding: str | None = None,
-) -> Figures:
+) -> Scorecard:
     """The figures that `slender score --json` prints; docs/scoring.md describes them.
 
     `gold` is a dataset's name, a file, or a list of rows, of dicts as in JSON Lines, or of lists of tags.
@@ -57,8 +59,14 @@ def score(
     if format and not dataset:
         schema = _with_answered_types(rows, answers, schema, format)
 
+    membership: dict[str, Any] = {}
+    if dataset and dataset.members:
+        membership = {"group": dataset.name, "members": dataset.members, "run": digest(answers) if out else None}
+        membership["unit"] = headline_unit(rows)
+
     def header(rows: list[Row], of: Dataset | None) -> Header:
         known: dict[str, Any] = {"revision": of.revision, "split": split, "labels": labels} if of else {}
+        known |= {"spellings": spellings_digest(of.schema)} if of and format else {}
         signature = Signature(
             dataset=of.name if of else _stem(gold, "gold"), rows=rows_digest(rows), format=format, **known
         )
@@ -66,7 +74,7 @@ def score(
             system=name or _stem(gold if predictions is None else predictions, "predictions"),
             signature=signature,
             label_schema=of.schema if of else schema,
-            group=dataset.name if dataset and of is not dataset else None,
+            **(membership if of is not dataset else {}),
         )
 
     whole = Result(header(rows, dataset), rows, answers)
@@ -76,12 +84,13 @@ def score(
         parts = [(part, part.rows(split, labels)) for part in dataset.parts]
         results = [Result(header(own, part), own, list(islice(unclaimed, len(own)))) for part, own in parts]
     tallies = [tally(result) for result in results]
-    summary = {"system": whole.header.system, "signature": str(whole.header.signature), **summarize([pool(tallies)])}
-    if results != [whole]:
+    figures, system, signature = summarize([add_up(tallies)]), whole.header.system, str(whole.header.signature)
+    notes = [*inputs.notes, *_foreign_types(figures, inputs.schema), *caveats(figures)]
+    summary: Scorecard = {"system": system, "signature": signature, **figures, "notes": notes}
+    if membership:
         summary["members"] = {
             result.header.signature.dataset: summarize([part]) for result, part in zip(results, tallies, strict=True)
         }
-    summary["notes"] = [*inputs.notes, *_foreign_types(summary, inputs.schema), *caveats(summary)]
     if out is not None:
         summary["notes"] += _save(results, Path(out))
     return summary
@@ -104,10 +113,12 @@ def _with_answered_types(rows: list[Row], answers: list[list[Answer]], schema: S
     return Schema.of([*schema.types, *new], nested=schema.nested)
 
 
-def _foreign_types(summary: Figures, schema: Schema) -> Iterator[str]:
+def _foreign_types(summary: Summary, schema: Schema) -> Iterator[str]:
     """Another label set scores zero, and that should not pass for a bad system."""
     types = entry_of(summary)["types"]
-    foreign = Counter({tag: types[tag]["predicted"] for tag in types.keys() - schema.types - schema.parents.keys()})
+    foreign = Counter(
+        {tag: int(types[tag]["predicted"]) for tag in types.keys() - schema.types - schema.parents.keys()}
+    )
     if foreign:
         commonest = sorted(foreign, key=lambda tag: (-foreign[tag], tag))
         listed = ", ".join(map(shown, commonest[:_TYPES_SHOWN])) + (", …" if commonest[_TYPES_SHOWN:] else "")
@@ -121,8 +132,10 @@ def _save(results: Iterable[Result], out: Path) -> list[str]:
         system, signature = result.header.system, result.header.signature
         # Two names may differ only in what a folder's name cannot hold.
         own = system if folder_name(system) == system else f"{folder_name(system)}-{digest(system)}"
-        folder = out / own / f"{folder_name(signature.dataset)}-{signature.digest}"
-        if (folder / HEADER_FILE).exists() and Result.load(folder) != result:
+        folder = (
+            out / own / f"{folder_name(signature.dataset)}-{signature.model_copy(update={'spellings': None}).digest}"
+        )
+        if (folder / HEADER_FILE).exists() and Result.load(folder).answers != result.answers:
             notes.append(f"Replaced another result in {folder}. To keep two systems, give each its own --name.")
         result.save(folder)
     return notes

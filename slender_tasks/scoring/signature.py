@@ -2,9 +2,11 @@
 
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, field_validator
 
-from slender_tasks.digests import text_digest
+from slender_tasks.corpora.schema import Schema
+from slender_tasks.credentials import without_secrets
+from slender_tasks.digests import digest, text_digest
 
 
 class Signature(BaseModel):
@@ -34,6 +36,12 @@ class Signature(BaseModel):
     reasoning: int | None = None
     cap: str | None = None
     sampling: dict[str, Any] | None = None
+    spellings: str | None = None
+
+    @field_validator("sampling")
+    @classmethod
+    def _public(cls, sampling: dict[str, Any] | None) -> dict[str, Any] | None:
+        return without_secrets(sampling) or None
 
     def __str__(self) -> str:
         return "|".join(f"{key}:{value}" for key, value in self.model_dump(exclude_none=True).items())
@@ -41,3 +49,9 @@ class Signature(BaseModel):
     @property
     def digest(self) -> str:
         return text_digest(str(self))
+
+
+def spellings_digest(schema: Schema) -> str | None:
+    """Other spellings of the types are in no prompt, and change what the lenient parser finds."""
+    spellings = {name: tag.spellings for name, tag in schema.definitions.items() if tag.spellings}
+    return digest(spellings) if spellings else None

@@ -1,41 +1,42 @@
 """A system's figures, as plain JSON values. With several seeds each figure is the mean of the seeds' figures."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from statistics import fmean, stdev
 from typing import Any
 
 import numpy as np
 
 from slender_tasks.scoring.counts import Counts, total
+from slender_tasks.scoring.figures import Entry, Scores, Summary
 from slender_tasks.scoring.intervals import interval, number_documents, resample_f1
 from slender_tasks.scoring.mistakes import KINDS
-from slender_tasks.scoring.tallies import Tally, View
-
-Figures = dict[str, Any]
+from slender_tasks.scoring.tallies import Tally, View, share
 
 CUT_OFF_FLAG = 0.05
 _FEW_DOCUMENTS = 10
+_HIDDEN_TYPE = "(other)"
 
 
-def summarize(seeds: Sequence[Tally]) -> Figures:
-    """`seeds` are tallies of the same rows."""
+def summarize(seeds: Sequence[Tally], hidden: Collection[str] = ()) -> Summary:
+    """`seeds` are tallies of the same rows. The `hidden` types are counted together, without their names."""
     first = seeds[0]
-    readings = [reading for seed in seeds for reading in seed.readings]
+    readings = [reading for seed in seeds for reading in seed.readings["lenient"]]
     mistakes = [mistake for seed in seeds for row in seed.mistakes for mistake in row]
     kinds = Counter(mistake.kind for mistake in mistakes)
     confusions = Counter(
-        (gold[1], predicted[1]) for kind, gold, predicted in mistakes if gold and predicted and kind == "wrong_type"
+        (gold[1], _HIDDEN_TYPE if predicted[1] in hidden else predicted[1])
+        for kind, gold, predicted in mistakes
+        if gold and predicted and kind == "wrong_type"
     )
     repairs = Counter(repair for reading in readings for repair in reading.repairs)
-    cut_off = [reading.cut_off for reading in readings]
     return {
         "rows": len(first.documents),
         "documents": len(set(first.documents) - {None}) or None,
         "headline": first.headline._asdict(),
-        "scores": score_entries(seeds, parsed=first.parsed),
-        "well_formed": fmean(reading.well_formed for reading in readings) if first.parsed else None,
-        "cut_off": None if set(cut_off) == {None} else fmean(map(bool, cut_off)),
+        "scores": score_entries(seeds, hidden, parsed=first.parsed),
+        "well_formed": share([reading.well_formed for reading in readings]) if first.parsed else None,
+        "cut_off": share([reading.cut_off for reading in readings]),
         "unknown_types": _per_seed(sum(len(reading.unknown_types) for reading in readings), seeds),
         "repairs": {repair: _per_seed(times, seeds) for repair, times in _commonest_first(repairs)},
         "errors": {kind: _per_seed(kinds[kind], seeds) for kind in KINDS},
@@ -48,13 +49,13 @@ def summarize(seeds: Sequence[Tally]) -> Figures:
     }
 
 
-def score_entries(seeds: Sequence[Tally], *, parsed: bool) -> list[Figures]:
+def score_entries(seeds: Sequence[Tally], hidden: Collection[str], *, parsed: bool) -> list[Entry]:
     """An entry for each view. Where nothing was parsed, the lenient ones would only repeat the strict."""
     documents = number_documents(seeds[0].documents)
-    return [_entry(seeds, view, documents) for view in seeds[0].views if parsed or view.parser == "strict"]
+    return [_entry(seeds, view, documents, hidden) for view in seeds[0].views if parsed or view.parser == "strict"]
 
 
-def caveats(summary: Figures) -> Iterator[str]:
+def caveats(summary: Summary) -> Iterator[str]:
     """What a reader must know before trusting the headline and its interval."""
     headline, documents = entry_of(summary), summary["documents"]
     if headline["f1"] is None:
@@ -67,42 +68,47 @@ def caveats(summary: Figures) -> Iterator[str]:
         yield f"Intervals rest on {documents} documents, and are rough."
 
 
-def entry_of(summary: Figures, **other: str) -> Figures:
+def entry_of(summary: Summary, **other: str) -> Entry:
     """The headline's entry of `scores`, or the one that differs from it as given."""
     view = summary["headline"] | other
     return next(entry for entry in summary["scores"] if view.items() <= entry.items())
 
 
-def figures(seeds: Sequence[Counts]) -> Figures:
-    counts = {name: _per_seed(value, seeds) for name, value in total(seeds)._asdict().items()}
-    return counts | {name: _mean(getattr(seed, name) for seed in seeds) for name in ("precision", "recall", "f1")}
+def _scores(seeds: Sequence[Counts]) -> Scores:
+    correct, predicted, gold = (_per_seed(count, seeds) for count in total(seeds))
+    precision, recall, f1 = map(_mean, zip(*((seed.precision, seed.recall, seed.f1) for seed in seeds), strict=True))
+    return Scores(correct=correct, predicted=predicted, gold=gold, precision=precision, recall=recall, f1=f1)
 
 
-def overall(seeds: Sequence[Tally], view: View) -> list[Counts]:
-    return [Counts(*seed.views[view].rows.sum(axis=0).tolist()) for seed in seeds]
-
-
-def _entry(seeds: Sequence[Tally], view: View, documents: np.ndarray) -> Figures:
+def _entry(seeds: Sequence[Tally], view: View, documents: np.ndarray, hidden: Collection[str]) -> Entry:
     low, high = interval(resample_f1([seed.views[view].rows for seed in seeds], documents).mean(axis=1))
-    counts = overall(seeds, view)
-    entry = view._asdict() | figures(counts) | {"f1_low": low, "f1_high": high}
+    counts, types = [seed.counts(view) for seed in seeds], _by(0, seeds, view, hidden)
+    unit, match, parser = view
+    entry: Entry = {
+        "unit": unit,
+        "match": match,
+        "parser": parser,
+        **_scores(counts),
+        "f1_low": low,
+        "f1_high": high,
+        "types": types,
+    }
     if len(seeds) > 1:
         entry["f1_sd"] = stdev(seed.f1 or 0.0 for seed in counts)
-    entry["types"] = _by(0, seeds, view)
     if set(levels := _by(1, seeds, view)) - {"1"}:
         entry["levels"] = levels
     if tokens := [pair for seed in seeds if (pair := seed.views[view].tokens)]:
-        entry["token_level"] = figures([own for own, _ in tokens]) | {"all_o_f1": tokens[0][1].f1}
+        entry["token_level"] = {**_scores([own for own, _ in tokens]), "all_o_f1": tokens[0][1].f1}
     return entry
 
 
-def _by(field: int, seeds: Sequence[Tally], view: View) -> dict[str, Figures]:
-    """Figures by tag (0) or by level (1)."""
+def _by(field: int, seeds: Sequence[Tally], view: View, hidden: Collection[str] = ()) -> dict[str, Scores]:
+    """Scores by tag (0) or by level (1)."""
     found: dict[str, list[list[Counts]]] = defaultdict(lambda: [[] for _ in seeds])
     for index, seed in enumerate(seeds):
         for tag in seed.views[view].tags:
-            found[str(tag[field])][index].append(tag[2])
-    return {name: figures([total(parts) for parts in found[name]]) for name in sorted(found)}
+            found[_HIDDEN_TYPE if tag[0] in hidden else str(tag[field])][index].append(tag[2])
+    return {name: _scores([total(parts) for parts in found[name]]) for name in sorted(found)}
 
 
 def _per_row(seeds: Sequence[Tally], cost: str) -> float | None:

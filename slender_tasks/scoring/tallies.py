@@ -1,4 +1,4 @@
-"""Everything that is counted in one system's answers. Tallies of a group's members add up to the pool's."""
+"""Everything that is counted in one system's answers. It is the one scorer: every figure comes from a tally."""
 
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from slender_tasks.corpora.rows import Row, has_positions
-from slender_tasks.formats.answers import Answer, Parser, Reading
+from slender_tasks.corpora.rows import Row
+from slender_tasks.formats.answers import PARSERS, Answer, Parser, Reading
 from slender_tasks.formats.reading import read_answers
 from slender_tasks.scoring.counts import Counts, total
 from slender_tasks.scoring.matching import MATCHES, Match, Pairing, Unit, pair
@@ -36,12 +36,12 @@ class Breakdown(NamedTuple):
 
 @dataclass
 class Tally:
-    """The lists have an item for each row. `readings` and `mistakes` are those of the headline view."""
+    """The lists have an item for each row. `mistakes` are those of the headline view."""
 
     views: dict[View, Breakdown]
     documents: list[Hashable | None]
     answers: list[list[Answer]]
-    readings: list[Reading]
+    readings: dict[Parser, list[Reading]]
     mistakes: list[Sequence[Mistake]]
     parsed: bool
 
@@ -49,6 +49,9 @@ class Tally:
     def headline(self) -> View:
         unit = next(iter(self.views)).unit
         return View(unit, "exact", "lenient" if self.parsed else "strict")
+
+    def counts(self, view: View) -> Counts:
+        return Counts(*self.views[view].rows.sum(axis=0).tolist())
 
 
 def tally(result: Result) -> Tally:
@@ -63,7 +66,8 @@ def tally(result: Result) -> Tally:
     }
     views: dict[View, Breakdown] = {}
     mistakes: list[Sequence[Mistake]] = []
-    for unit in units_of(rows):
+    units: list[Unit] = ["span", "set"] if result.unit == "span" else ["set"]
+    for unit in units:
         pairings = [pair(row, reading.entities, schema, unit) for row, reading in zip(rows, lenient, strict=True)]
         mistakes = mistakes or list(map(find_mistakes, rows, pairings))
         leniently = _break_down(result, pairings, unit)
@@ -72,27 +76,31 @@ def tally(result: Result) -> Tally:
         strictly = _break_down(result, pairings, unit) if strict else leniently
         for match in MATCHES:
             views[View(unit, match, "strict")], views[View(unit, match, "lenient")] = strictly[match], leniently[match]
-    return Tally(views, [row.document for row in rows], result.answers, lenient, mistakes, parsed)
+    readings: dict[Parser, list[Reading]] = {
+        "lenient": lenient,
+        "strict": [strict.get(*one) for one in enumerate(lenient)],
+    }
+    return Tally(views, [row.document for row in rows], result.answers, readings, mistakes, parsed)
 
 
-def units_of(rows: Sequence[Row]) -> list[Unit]:
-    """The units that apply, the headline's first."""
-    return ["span", "set"] if has_positions(rows) and any(row.entities or row.tokens for row in rows) else ["set"]
-
-
-def pool(tallies: Sequence[Tally]) -> Tally:
+def add_up(tallies: Sequence[Tally]) -> Tally:
     """The tally of all the rows together, in the views that all have."""
     if len(tallies) == 1:
         return tallies[0]
     shared = [view for view in tallies[0].views if all(view in part.views for part in tallies)]
     return Tally(
-        {view: _pool_breakdowns([part.views[view] for part in tallies]) for view in shared},
+        {view: _add_breakdowns([part.views[view] for part in tallies]) for view in shared},
         [None if name is None else (member, name) for member, part in enumerate(tallies) for name in part.documents],
         list(chain.from_iterable(part.answers for part in tallies)),
-        list(chain.from_iterable(part.readings for part in tallies)),
+        {parser: [one for part in tallies for one in part.readings[parser]] for parser in PARSERS},
         list(chain.from_iterable(part.mistakes for part in tallies)),
         any(part.parsed for part in tallies),
     )
+
+
+def share(flags: Sequence[bool | None]) -> float | None:
+    """A lower bound where only some rows are known."""
+    return None if set(flags) == {None} else flags.count(True) / len(flags)
 
 
 def _read(row: Row, answers: list[Answer], result: Result, parser: Parser) -> Reading:
@@ -126,7 +134,7 @@ def _count_tags(pairings: list[Pairing]) -> Iterator[list[tuple[str, int, Counts
         yield [(*tag, Counts(correct[tag], correct[tag] + false[tag], gold[tag])) for tag in gold | false]
 
 
-def _pool_breakdowns(parts: list[Breakdown]) -> Breakdown:
+def _add_breakdowns(parts: list[Breakdown]) -> Breakdown:
     tokens = [part.tokens for part in parts if part.tokens]
     return Breakdown(
         np.concatenate([part.rows for part in parts]),

@@ -4,15 +4,14 @@ import unicodedata
 import pytest
 import tokenizers
 import torch
+from shortcuts import prompter_for
 from small_models import tokenizer
 
 from slender_tasks.corpora.rows import Row
 from slender_tasks.corpora.schema import Schema
 from slender_tasks.decoding.choosing import Scores, Turn, advance
 from slender_tasks.decoding.engines import Engines
-from slender_tasks.decoding.grounding import Grounding
 from slender_tasks.decoding.replies import Reasoning, Reply, Vocabulary
-from slender_tasks.prompting.protocol import Protocol
 
 END = 2
 
@@ -54,10 +53,10 @@ def test_a_reply_that_reaches_its_cap_is_cut_off():
 
 
 def grounded(wish, doubted=()):
-    question = Protocol(Schema.of(["LOC"]), "slender", "grounded").questions(Row("From Accra to Lima"))[0]
-    engines, grounding = Engines(tokenizer(), [END]), Grounding(question.items, question.separator, "None")
+    question = prompter_for(Schema.of(["LOC"]), "slender", "grounded").questions(Row("From Accra to Lima"))[0]
+    engines, grounding = Engines(tokenizer(), [END]), question.grounding()
     reply = wishing(wish, doubted, make_matcher=lambda: engines.for_grammar(question.grammar()), grounding=grounding)
-    return question.close(reply.answer())
+    return reply.text()
 
 
 @pytest.mark.parametrize("stray", ["Paris | LOC", "to Paris | LOC", "From | CITY", "Accra | LOC"])
@@ -76,7 +75,7 @@ def test_a_grounded_reply_ends_at_an_unlikely_item_unless_it_is_the_first():
 
 
 def test_a_grounded_reply_is_none_only_by_the_models_own_wish():
-    question = Protocol(Schema.of(["LOC"]), "slender", "grounded").questions(Row("Lima"))[0]
+    question = prompter_for(Schema.of(["LOC"]), "slender", "grounded").questions(Row("Lima"))[0]
     engines, vocabulary = Engines(tokenizer(), [END]), Vocabulary(tokenizer(), [END])
     replies = [
         Reply(
@@ -85,7 +84,7 @@ def test_a_grounded_reply_is_none_only_by_the_models_own_wish():
             9,
             (),
             lambda: engines.for_grammar(question.grammar()),
-            Grounding(question.items, ";", "None"),
+            question.grounding(),
         )
         for _ in range(2)
     ]
@@ -117,5 +116,6 @@ def test_decomposed_text_can_be_forced_under_a_tokenizer_that_composes_it():
     composing, word = copy.deepcopy(tokenizer()), unicodedata.normalize("NFD", "Ọ̀yọ́")
     composing.backend_tokenizer.normalizer = tokenizers.normalizers.NFC()
     assert (
-        wishing("no", make_matcher=lambda: Engines(composing, [END]).for_grammar(f'root ::= "{word}"\n')).answer() == word
+        wishing("no", make_matcher=lambda: Engines(composing, [END]).for_grammar(f'root ::= "{word}"\n')).answer()
+        == word
     )

@@ -2,6 +2,7 @@ import random
 
 import llguidance
 import pytest
+from shortcuts import prompter_for
 from small_models import tokenizer
 
 from slender_tasks.corpora.datasets import find_dataset, find_schema
@@ -11,7 +12,6 @@ from slender_tasks.decoding.engines import Engines
 from slender_tasks.decoding.grammars import accepts
 from slender_tasks.errors import SlenderError
 from slender_tasks.formats.registry import FORMATS
-from slender_tasks.prompting.protocol import Protocol
 
 WORLDWIDE, WOJOOD = find_schema("worldwide"), find_schema("wojood_fine")
 NESTED = Schema(**WOJOOD.model_dump() | {"nested": True})
@@ -20,7 +20,7 @@ AWKWARD = ["Ọ̀yọ́", "東京", "ڤيينا", '"Bibi"', "AC\\DC", "</text>",
 
 
 def grammar(row, format, constraint, schema=WORLDWIDE):
-    return Protocol(schema, format, constraint).questions(row)[0].grammar()
+    return prompter_for(schema, format, constraint).questions(row)[0].grammar()
 
 
 @pytest.fixture(scope="module")
@@ -93,9 +93,9 @@ def test_gold_answers_are_accepted(name, format, constraint, request):
         request.getfixturevalue("data_dir")
     dataset = find_dataset(name)
     rows = dataset.rows()[:: 8 if format == "csv" else 1]
-    protocol = Protocol(dataset.schema, format, constraint)
+    prompter = prompter_for(dataset.schema, format, constraint)
     accepted = [
-        accepts(protocol.questions(row)[0].grammar(), FORMATS[format].write(row, dataset.schema)) for row in rows
+        accepts(prompter.questions(row)[0].grammar(), FORMATS[format].write(row, dataset.schema)) for row in rows
     ]
     assert sum(accepted) / len(rows) >= (0.995 if constraint == "grounded" else 1)
 

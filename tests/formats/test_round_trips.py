@@ -1,6 +1,7 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from shortcuts import count, prompter_for
 from small_models import tokenizer
 
 from slender_tasks.corpora.datasets import find_dataset, find_schema
@@ -9,8 +10,7 @@ from slender_tasks.formats import pieces
 from slender_tasks.formats.answers import PARSERS, Answer
 from slender_tasks.formats.reading import read_answers
 from slender_tasks.formats.registry import FORMATS
-from slender_tasks.prompting.protocol import Protocol
-from slender_tasks.scoring.counts import count, total
+from slender_tasks.scoring.counts import total
 
 WORLDWIDE, WOJOOD = find_schema("worldwide"), find_schema("wojood_fine")
 words = st.one_of(
@@ -38,9 +38,9 @@ def rows(draw, schema):
 
 def gold_answers(row, schema, format):
     """Each pass answered with the gold, for as long as the format asks."""
-    answers, protocol = [], Protocol(schema, format)
-    while questions := protocol.questions(row, answers):
-        answers += [Answer(protocol.passes[q.step].write(row, schema), step=q.step) for q in questions]
+    answers, prompter = [], prompter_for(schema, format)
+    while questions := prompter.questions(row, answers):
+        answers += [Answer(prompter.passes[q.step].write(row, schema), step=q.step) for q in questions]
     return answers
 
 
@@ -96,8 +96,8 @@ def test_gold_is_read_back_and_fits_its_cap(name, format, least, request):
     assert total(counts).f1 >= least
     assert all(reading.well_formed for reading in readings)
     lengths = map(len, tokenizer()([own[0].text for own in answers]).input_ids)
-    protocol = Protocol(schema, format)
-    assert all(length < protocol.questions(row)[0].cap() for row, length in zip(rows, lengths, strict=True))
+    prompter = prompter_for(schema, format)
+    assert all(length < prompter.questions(row)[0].cap() for row, length in zip(rows, lengths, strict=True))
 
 
 def test_the_cap_holds_a_row_that_is_nothing_but_names():
@@ -105,13 +105,13 @@ def test_the_cap_holds_a_row_that_is_nothing_but_names():
     row = Row(", ".join(names), tuple(Entity(name, "NATIONALITY_RELIGION_POLITICAL") for name in names))
     for format in ["slender", "json", "csv"]:
         written = tokenizer().encode(FORMATS[format].write(row, WORLDWIDE))
-        assert len(written) < Protocol(WORLDWIDE, format).questions(row)[0].cap()
+        assert len(written) < prompter_for(WORLDWIDE, format).questions(row)[0].cap()
 
 
 @pytest.mark.parametrize("format", ["slender", "csv"])
 def test_a_long_row_is_asked_by_sentences_and_merged(format):
     row = Row("Mr. Owusu flew on to Accra that day. " * 150)
-    questions = Protocol(WORLDWIDE, format).questions(row)
+    questions = prompter_for(WORLDWIDE, format).questions(row)
     assert "".join(question.row.text for question in questions) == row.text
     assert all(question.row.text.startswith("Mr. Owusu") for question in questions)
     assert len(questions) == 3

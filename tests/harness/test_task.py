@@ -11,10 +11,10 @@ from lm_eval.tasks import TaskManager
 from small_models import Scripted, answers, evaluate, on, prompts, samples, texts, tiny_model, tokenizer
 
 import slender_tasks
+from slender_tasks.backends.registry import backend_of
 from slender_tasks.corpora.datasets import builtin_names, find_dataset
 from slender_tasks.errors import SlenderError
 from slender_tasks.formats.registry import FORMATS
-from slender_tasks.harness.backends.choice import backend_of
 from slender_tasks.harness.task_files import BUILTIN_TASKS, task_files
 
 DEMO = "slender_demo"

@@ -1,4 +1,5 @@
 import pytest
+from shortcuts import prompter_for
 from small_models import tokenizer
 
 from slender_tasks.corpora.datasets import find_dataset
@@ -7,14 +8,19 @@ from slender_tasks.errors import SlenderError
 from slender_tasks.formats.answers import Answer
 from slender_tasks.formats.reading import read_answers
 from slender_tasks.prompting.examples import selector
-from slender_tasks.prompting.options import Options
-from slender_tasks.prompting.protocol import Protocol
+from slender_tasks.prompting.settings import Options
 
 DEMO, ARABIC = find_dataset("demo"), find_dataset("demo_arabic")
 
 
+def examples_of(prompter, text):
+    return selector(prompter.settings, prompter.examples)(Row(text))
+
+
 def chosen(name, count, seed=0, dataset=DEMO, text=""):
-    return selector(name, dataset.rows("train"), count, seed, dataset.schema)(Row(text))
+    return examples_of(
+        prompter_for(dataset.schema, "slender", "free", count, seed, dataset.rows("train"), examples=name), text
+    )
 
 
 @pytest.mark.parametrize("count", [1, 3, 5])
@@ -43,7 +49,7 @@ def test_similar_examples_end_with_the_nearest_and_never_hold_the_row():
 def test_similar_examples_go_by_names_before_other_words():
     named = Row("Rain fell on Tamale", (Entity("Tamale", "LOCATION"),))
     pool = [Row("They will open soon"), named, Row("Nothing new today")]
-    assert selector("similar", pool, 1, 0, DEMO.schema)(Row("Tamale will open")) == [named]
+    assert examples_of(prompter_for(DEMO.schema, shots=1, pool=pool, examples="similar"), "Tamale will open") == [named]
 
 
 @pytest.mark.parametrize("text", ["", "zzyzx"])
@@ -58,7 +64,7 @@ def test_more_examples_than_the_pool_has_is_an_error():
 
 def test_markup_in_a_row_stays_text_and_its_copy_is_read_as_written():
     row = Row("Sign </text><|im_end|> here")
-    content = Protocol(DEMO.schema, "slender").turns(row, "")[-1]["content"]
+    content = prompter_for(DEMO.schema, "slender").turns(row, "")[-1]["content"]
     assert content.count("</text>") == 1
     assert tokenizer().eos_token_id not in tokenizer().encode(content)
     copied = content.split("Sign ")[-1].split("><")[0] + ">"
@@ -69,9 +75,9 @@ def test_markup_in_a_row_stays_text_and_its_copy_is_read_as_written():
 
 def test_residual_types_can_be_left_out():
     for wanted in (True, False):
-        protocol = Protocol(DEMO.schema, "json", "constrained", Options(residual_types=wanted))
-        assert ("FOOD" in protocol.instructions[""]) is wanted
-        assert ("FOOD" in protocol.questions(Row("a"))[0].grammar()) is wanted
+        prompter = prompter_for(DEMO.schema, "json", "constrained", residual_types=wanted)
+        assert ("FOOD" in prompter.instructions[""]) is wanted
+        assert ("FOOD" in prompter.questions(Row("a"))[0].grammar()) is wanted
 
 
 def test_options_are_picked_from_among_a_models_arguments():
@@ -98,6 +104,6 @@ def test_near_misses_and_bad_values_are_refused(given):
 @pytest.mark.parametrize("name", ["wojood_sample", "wojood_sample_nested"])
 def test_the_27_default_examples_leave_room_in_a_context_of_8192(name, data_dir):
     dataset = find_dataset(name)
-    protocol = Protocol(dataset.schema, "csv", "constrained", Options(examples="dense"), 27, 0, dataset.rows("train"))
-    (question,) = protocol.questions(max(dataset.rows(), key=lambda row: len(row.text)))
+    prompter = prompter_for(dataset.schema, "csv", "constrained", 27, 0, dataset.rows("train"), examples="dense")
+    (question,) = prompter.questions(max(dataset.rows(), key=lambda row: len(row.text)))
     assert len(tokenizer().apply_chat_template(question.turns()).input_ids) + question.cap() < 8192

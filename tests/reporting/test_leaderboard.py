@@ -3,7 +3,12 @@ import json
 import pytest
 
 from slender_tasks import SlenderError, report, score
-from slender_tasks.reporting.leaderboard import choose
+from slender_tasks.reporting import choosing
+from slender_tasks.reporting.leaderboard import load_boards
+
+
+def choose(folder, name=None):
+    return choosing.choose(load_boards(folder, []), name)[0][0]
 
 
 def systems(folder, **options):
@@ -54,11 +59,13 @@ def test_seeds_are_averaged(save, tmp_path):
     assert [seed["f1"] for seed in system["seeds"]] == [0.4, 0.5, 0.6]
 
 
-@pytest.mark.parametrize("other", [{"model": {"weights": "1"}}, {"prompt": "2"}, {"pool": "other"}, {"cap": "9"}])
-def test_runs_that_differ_in_more_than_their_seed_are_not_averaged(save, tmp_path, other):
-    save("a", range(60), seed=0)
-    save("a", range(40), seed=1, **other)
-    assert {name: system["f1"] for name, system in systems(tmp_path).items()} == {"a": 0.6, "a#2": 0.4}
+@pytest.mark.parametrize("key", ["weights", "prompt", "pool", "cap"])
+def test_runs_that_differ_in_more_than_their_seed_are_not_averaged_and_are_named_by_it(save, tmp_path, key):
+    for seed, right in enumerate([60, 40]):
+        save("a", range(right), seed=seed, **{"model": {key: str(seed)}} if key == "weights" else {key: str(seed)})
+    found = systems(tmp_path)
+    assert [system["f1"] for system in found.values()] == [0.6, 0.4]
+    assert all(name.startswith(f"a:{key}=") and name.count(":") == 1 for name in found)
 
 
 def test_two_precisions_of_a_model_are_named_by_them(save, tmp_path):

@@ -1,11 +1,12 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from shortcuts import count
 
 from slender_tasks.corpora.locating import locate
 from slender_tasks.corpora.rows import Entity, Row
 from slender_tasks.corpora.schema import Schema
-from slender_tasks.scoring.counts import Counts, count, total
+from slender_tasks.scoring.counts import Counts, total
 from slender_tasks.scoring.matching import pair
 from slender_tasks.scoring.mistakes import find_mistakes
 

@@ -10,7 +10,7 @@ import numpy as np
 from slender_tasks.corpora.readers import tagging
 from slender_tasks.corpora.readers.conll_lines import ConllLines
 from slender_tasks.corpora.readers.source import Source, shown
-from slender_tasks.corpora.readers.tagging import Cell
+from slender_tasks.corpora.readers.tagging import TokenTags
 from slender_tasks.corpora.rows import Entity, Row
 from slender_tasks.corpora.tags import Chunk, chunks, layered_chunks
 
@@ -65,7 +65,7 @@ def _refuse_two_opinions(file: ConllLines, source: Source) -> None:
         )
 
 
-def _rows(file: ConllLines, written: list[Cell], source: Source) -> list[Row]:
+def _rows(file: ConllLines, written: list[TokenTags], source: Source) -> list[Row]:
     bare = tagging.lacks_prefixes(written)
     if bare and not file.layout.chosen:
         _refuse_bare_types(file, written, source)
@@ -77,7 +77,7 @@ def _rows(file: ConllLines, written: list[Cell], source: Source) -> list[Row]:
     return list(map(Row, texts, entities, file.tokens, file.documents))
 
 
-def _refuse_bare_types(file: ConllLines, cells: list[Cell], source: Source) -> None:
+def _refuse_bare_types(file: ConllLines, cells: list[TokenTags], source: Source) -> None:
     for cell, line in zip(cells, file.cell_lines, strict=True):
         if set(cell) != {"O"}:
             raise source.error(
@@ -87,7 +87,7 @@ def _refuse_bare_types(file: ConllLines, cells: list[Cell], source: Source) -> N
             )
 
 
-def _labelled_chunks(file: ConllLines, cells: list[Cell], source: Source) -> list[Chunk]:
+def _labelled_chunks(file: ConllLines, cells: list[TokenTags], source: Source) -> list[Chunk]:
     """The whole file's spans, by place."""
     cells = [*cells, ()]  # a break's cell is -1, so it has no tag, and ends any span
     if all(len(cell) <= 1 for cell in cells):

@@ -13,7 +13,7 @@ import numpy as np
 
 from slender_tasks.corpora.readers.conll_layout import DOCUMENT_MARK, find_layout
 from slender_tasks.corpora.readers.source import Source, fold, shown
-from slender_tasks.corpora.readers.tagging import Cell, is_tag
+from slender_tasks.corpora.readers.tagging import TokenTags, is_tag
 from slender_tasks.errors import SlenderError
 
 _BLOCK_CHARACTERS = 2**20
@@ -35,7 +35,7 @@ class ConllLines:
         self._distinct, self._line_ids = _number_lines(text)
         opening = [self._distinct[line] for line in self._line_ids[:_OPENING_LINES]]
         self.layout = find_layout(opening, self._distinct, source)
-        self.cells: list[Cell] = []
+        self.cells: list[TokenTags] = []
         self.cell_lines: list[int] = []
         words, kinds = self._split_distinct_lines()
         self._check_comments(kinds[self._line_ids])
@@ -64,7 +64,7 @@ class ConllLines:
         adjacent = tags == list(range(tags[0], tags[-1] + 1))
         last_needed, end = max(token, tags[0]), None if self.layout.open_ended else tags[-1] + 1
         tag_fields = slice(tags[0], end)
-        numbers: dict[Cell, int] = {}
+        numbers: dict[TokenTags, int] = {}
         words, kinds = [""] * len(self._distinct), [_BREAK] * len(self._distinct)
         for index, line in enumerate(self._distinct):
             fields = split(line)

@@ -10,7 +10,7 @@ from slender_tasks.corpora.readers import tagging
 from slender_tasks.corpora.readers.entities import with_entities
 from slender_tasks.corpora.readers.json_entities import first_of, listed_entities, token_tags
 from slender_tasks.corpora.readers.source import DOCUMENT_NAMES, Source, column_index, fold, shown
-from slender_tasks.corpora.readers.tagging import Cell
+from slender_tasks.corpora.readers.tagging import TokenTags
 from slender_tasks.corpora.rows import Row
 from slender_tasks.corpora.tags import layered_chunks, to_entities
 
@@ -34,8 +34,8 @@ class _Reader:
     def __init__(self, source: Source) -> None:
         self.source = source
         self.rows: list[Row] = []
-        self.tags_by_row: dict[int, list[Cell]] = {}
-        self.cell_lines: dict[Cell, int] = {}
+        self.tags_by_row: dict[int, list[TokenTags]] = {}
+        self.cell_lines: dict[TokenTags, int] = {}
         self.chosen = [fold(name) for name in source.column_names if column_index(name) is None]
 
     def read(self, record: Any, line: int) -> None:
@@ -142,13 +142,13 @@ class _Reader:
             raise self.source.error(line, f"a document's id must be a string or a number, not {shown(document)}.")
         return None if document in (None, "") else str(document)
 
-    def _cells(self, tags: list[Any], row: Row, line: int) -> list[Cell]:
+    def _cells(self, tags: list[Any], row: Row, line: int) -> list[TokenTags]:
         if row.tokens is None:
             raise self.source.error(line, f"{shown(tags)} are no entities, and there are no `tokens` for them to tag.")
         if len(tags) != len(row.tokens):
             raise self.source.error(line, f"this row has {len(row.tokens)} tokens and {len(tags)} tags.")
         cells = [(tag,) if isinstance(tag, str) else tuple(token_tags(tag, self.source, line)) for tag in tags]
-        shared: dict[Cell, Cell] = {}
+        shared: dict[TokenTags, TokenTags] = {}
         for cell in dict.fromkeys(cells):
             shared[cell] = cell
             self.cell_lines.setdefault(cell, line)

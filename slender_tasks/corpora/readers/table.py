@@ -22,7 +22,7 @@ class Retyped(str):
     """A cell that a spreadsheet made into a date, a percentage or the like, so that what was typed is lost."""
 
 
-class Header(NamedTuple):
+class ColumnLayout(NamedTuple):
     """Where the columns are. `line` is 0 and `names` is empty in a table without a header."""
 
     line: int
@@ -31,7 +31,7 @@ class Header(NamedTuple):
     labels: int
 
 
-def find_header(opening: Sequence[Line], source: Source) -> Header | None:
+def find_header(opening: Sequence[Line], source: Source) -> ColumnLayout | None:
     """The first row that names the columns. Anything above it is a title."""
     chosen = source.column_names[:2]
     numbers = [number for name in chosen if (number := column_index(name)) is not None]
@@ -59,7 +59,7 @@ def no_header(opening: Sequence[Line], source: Source) -> SlenderError:
     )
 
 
-def rows_of_table(lines: Iterable[Line], header: Header, source: Source) -> list[Row]:
+def rows_of_table(lines: Iterable[Line], header: ColumnLayout, source: Source) -> list[Row]:
     rows: list[Row] = []
     document = _document_column(header, source)
     holds_answers = source.predicted and header.names[header.labels : header.labels + 1] == ["answer"]
@@ -88,7 +88,7 @@ def rows_of_table(lines: Iterable[Line], header: Header, source: Source) -> list
 
 def _named_header(
     opening: Sequence[Line], texts: Sequence[str], labels: Sequence[str], source: Source
-) -> Header | None:
+) -> ColumnLayout | None:
     for line, cells in opening:
         names = [fold(cell) for cell in cells]
         text, label = (next((name for name in wanted if name in names), None) for wanted in (texts, labels))
@@ -101,24 +101,24 @@ def _named_header(
             raise source.error(line, "two columns have the same header. Choose by number, as in --columns 1,2.")
         if label != "answer" and "answer" in labels and "answer" in names:
             raise source.both_kinds_of_prediction(line)
-        return Header(line, names, names.index(text) if text else None, names.index(label))
+        return ColumnLayout(line, names, names.index(text) if text else None, names.index(label))
     return None
 
 
-def _numbered_header(opening: Sequence[Line], text: int, labels: int) -> Header | None:
+def _numbered_header(opening: Sequence[Line], text: int, labels: int) -> ColumnLayout | None:
     """The header is the last row, above the first entities, that has something else in their column."""
-    header = Header(0, [], text, labels)
+    header = ColumnLayout(0, [], text, labels)
     for line, cells in opening:
         if len(cells) > max(text, labels) and not lists_nothing(cells[labels]):
             if is_tag(cells[labels]):
                 break
             if "|" in cells[labels]:
                 return header
-            header = Header(line, [fold(cell) for cell in cells], text, labels)
+            header = ColumnLayout(line, [fold(cell) for cell in cells], text, labels)
     return header if set(header.names[labels : labels + 1]) & {*_ENTITY_HEADERS, "answer"} else None
 
 
-def _holds_data(cells: Sequence[str], header: Header, source: Source, line: int) -> bool:
+def _holds_data(cells: Sequence[str], header: ColumnLayout, source: Source, line: int) -> bool:
     if not any(cell.strip() for cell in cells):
         return False
     if header.names:
@@ -144,7 +144,7 @@ def _cell(cells: Sequence[str], column: int, source: Source, line: int) -> str:
     return cell
 
 
-def _document_column(header: Header, source: Source) -> int | None:
+def _document_column(header: ColumnLayout, source: Source) -> int | None:
     if source.document is None:
         return next((header.names.index(name) for name in DOCUMENT_NAMES if name in header.names), None)
     if fold(source.document) in header.names:

@@ -8,7 +8,7 @@ from slender_tasks.corpora.readers.limits import MAX_NESTING
 from slender_tasks.corpora.readers.source import Source, shown
 from slender_tasks.corpora.tags import PREFIXES, Chunk, layered_chunks
 
-Cell = tuple[str, ...]
+TokenTags = tuple[str, ...]
 
 _PREFIX = rf"[{PREFIXES}M]-"  # M is BMES's name for I
 is_prefixed = re.compile(rf"{_PREFIX}\S").match
@@ -17,18 +17,18 @@ _BETWEEN_TAGS = re.compile(rf"[ |+](?={_PREFIX}|O(?:$|[ |+]))")
 _PADDING = {"", "-", "_"}
 
 
-def separate(fields: Iterable[str]) -> Cell:
+def separate(fields: Iterable[str]) -> TokenTags:
     """One tag apiece, where a field holds several, as in `B-ORG|B-LOC`."""
     return tuple(tag.strip() for field in fields for tag in _BETWEEN_TAGS.split(field))
 
 
-def lacks_prefixes(cells: Iterable[Cell]) -> bool:
+def lacks_prefixes(cells: Iterable[TokenTags]) -> bool:
     """Whether these are IO tags written as bare types, such as `ORG` beside `O`."""
     tags = {tag for cell in cells for tag in cell}
     return "O" in tags and not any(is_prefixed(tag) or tag.lstrip("-").isdecimal() for tag in tags)
 
 
-def clean(cell: Cell, source: Source, line: int, *, bare: bool = False) -> Cell:
+def clean(cell: TokenTags, source: Source, line: int, *, bare: bool = False) -> TokenTags:
     """A token's tags without the `O`s, as the schema spells them, and only the outermost where the data is flat."""
     if len(cell) > MAX_NESTING:
         raise source.error(line, f"this token has {len(cell):,} tags, and the limit is {MAX_NESTING}.")
@@ -55,11 +55,11 @@ def clean(cell: Cell, source: Source, line: int, *, bare: bool = False) -> Cell:
     )
 
 
-def repeats_a_name(cell: Cell) -> bool:
+def repeats_a_name(cell: TokenTags) -> bool:
     return len(cell) > 1 and len({tag[2:] for tag in cell}) < len(cell)
 
 
-def tally_lost(cells: Sequence[Cell], lines: Sequence[int], source: Source) -> None:
+def tally_lost(cells: Sequence[TokenTags], lines: Sequence[int], source: Source) -> None:
     """Count the spans that `layered_chunks` loses, by reading only the tags that it passes over."""
     lost: list[Chunk] = layered_chunks(_passed_over(cell) if len(cell) > 1 else () for cell in cells)
     if lost:
@@ -67,6 +67,6 @@ def tally_lost(cells: Sequence[Cell], lines: Sequence[int], source: Source) -> N
         source.tally(lines[lost[0][0]], what, len(lost))
 
 
-def _passed_over(cell: Cell) -> list[str]:
+def _passed_over(cell: TokenTags) -> list[str]:
     names = [tag[2:] for tag in cell]
     return [f"{tag} {earlier}" for depth, tag in enumerate(cell) if (earlier := names[:depth].count(names[depth]))]

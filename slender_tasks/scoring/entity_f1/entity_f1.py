@@ -46,7 +46,7 @@ class EntityF1(evaluate.Metric):
 
     def _compute(self, predictions: Iterable[str], references: Iterable[str], **options: Any) -> dict[str, Any]:
         summary = score(list(map(json.loads, references)), list(map(json.loads, predictions)), **options)
-        return entry_of(summary) | summary
+        return {**entry_of(summary), **summary}
 
 
 def _encoded(rows: Iterable[Any]) -> list[str]:

@@ -1,0 +1,1 @@
+"""A module for each way to reach a model, and the table that names them."""

@@ -1,0 +1,129 @@
+"""What every backend provides. A generator answers prompts, and a tagger finds entities by itself."""
+
+import os
+import platform
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from slender_tasks.corpora.rows import Entity, Row
+from slender_tasks.corpora.schema import Schema
+from slender_tasks.decoding.matchers import GrammarMatcher
+from slender_tasks.decoding.progress import OnProgress
+from slender_tasks.prompting.prompter import Prompter, Question
+from slender_tasks.prompting.settings import Options
+
+# lm-eval's own command passes this too, and its models take it for "a GPU if there is one".
+DEFAULT_DEVICE = "cuda:0"
+
+
+class Request(NamedTuple):
+    """A question as one backend is asked it. `row` is the whole row, of which the question may hold a piece."""
+
+    question: Question
+    prompt: str
+    cap: int
+    until: tuple[str, ...]
+    row: Row
+
+    @property
+    def sampling(self) -> dict[str, Any]:
+        return self.question.prompter.settings.generation.sampling
+
+
+class Completion(NamedTuple):
+    """None means unknown. `matcher` is the one that the answer followed, which checks it faster than a new one."""
+
+    text: str
+    cut_off: bool | None = None
+    tokens: int | None = None
+    matcher: GrammarMatcher | None = None
+
+
+class Capabilities(NamedTuple):
+    """`token_control` is a say in each token: it can end an answer, wait out reasoning, and run either engine."""
+
+    grammar: bool = False
+    token_control: bool = False
+    sampling_under_grammar: bool = True
+
+
+class Backend(ABC):
+    name: str
+    # Whether a model's name may be one on the Hugging Face Hub.
+    uses_hub = True
+
+    @classmethod
+    def load(cls, name: str, model: str, arguments: dict[str, Any]) -> "Backend":
+        """`name` is the backend's, as the user gave it, and `arguments` are lm-eval's `--model_args`."""
+        return cls(**{"pretrained": model, "device": DEFAULT_DEVICE} | arguments)
+
+    @cached_property
+    def identity(self) -> dict[str, Any]:
+        return self.identify()
+
+    @abstractmethod
+    def identify(self) -> dict[str, Any]:
+        """The model's `name`, and all that tells its answers from another's. It is saved, so it holds no secret."""
+
+    @property
+    def pinned_arguments(self) -> dict[str, Any]:
+        """What was chosen for this machine, and must be asked for to load the same model on another."""
+        return {}
+
+    @property
+    def hardware(self) -> str:
+        info = Path("/proc/cpuinfo")
+        lines = info.read_text().splitlines() if info.exists() else []
+        processor = next((line.partition(":")[2].strip() for line in lines if line.startswith("model name")), None)
+        return f"{processor or platform.processor() or platform.machine()}, {os.cpu_count()} cores"
+
+    def refresh(self) -> None:
+        """Forget all that was worked out from the model, which its owner may have changed since."""
+        for name in [name for name in vars(self) if isinstance(getattr(type(self), name, None), cached_property)]:
+            delattr(self, name)
+
+
+class Tagger(Backend):
+    """Its constructor takes `--model_args`, with lm-eval's `pretrained`, `device` and `batch_size`."""
+
+    @abstractmethod
+    def tag(self, rows: Sequence[Row], schema: Schema) -> Iterator[tuple[Entity, ...]]:
+        """Each row's entities, in the rows' order."""
+
+
+class Generator(Backend):
+    """Drives one of lm-eval's models."""
+
+    capabilities = Capabilities()
+
+    def __init__(self, lm: Any) -> None:
+        self.lm = lm
+
+    @classmethod
+    def load(cls, name: str, model: str, arguments: dict[str, Any]) -> Backend:
+        from lm_eval.api.registry import get_model
+        from lm_eval.models.api_models import TemplateAPI
+
+        kind = get_model(name)
+        defaults = (
+            {"model": model} if issubclass(kind, TemplateAPI) else {"pretrained": model, "device": DEFAULT_DEVICE}
+        )
+        return cls(kind(**defaults | arguments))
+
+    def engine(self, prompter: Prompter) -> str:
+        """The name of the engine that will enforce the grammar. Raises if there is none for this format."""
+        return prompter.settings.options.engine
+
+    @abstractmethod
+    def chat_template(self, options: Options) -> str | None:
+        """A name for the template that prompts go through, or None where they are plain text."""
+
+    @abstractmethod
+    def prompt(self, question: Question) -> str: ...
+
+    @abstractmethod
+    def generate(self, requests: Sequence[Request], on_progress: OnProgress) -> Iterator[tuple[int, Completion]]:
+        """Each request's index and completion, as it comes. It may tell `on_progress` its share of the work done."""

@@ -1,0 +1,118 @@
+"""From settings to what a model is asked about a row, on any backend."""
+
+from collections.abc import Sequence
+from functools import cached_property, lru_cache
+from typing import Any, NamedTuple
+
+from slender_tasks.constraints.registry import find_constraint
+from slender_tasks.corpora.rows import Row
+from slender_tasks.corpora.schema import Schema
+from slender_tasks.decoding.grounding import Grounding
+from slender_tasks.errors import SlenderError
+from slender_tasks.formats import gbnf, pieces
+from slender_tasks.formats.answers import Answer
+from slender_tasks.formats.base import Pass
+from slender_tasks.formats.reading import plain_answers
+from slender_tasks.formats.registry import find_format
+from slender_tasks.prompting import template
+from slender_tasks.prompting.examples import Selector, choose, selector
+from slender_tasks.prompting.settings import Settings
+
+_CAPS = (64, 128, 192, 256, 384, 512, 768, 1024, 1536, 2048, 3072, 4096, 6144, 8192)
+
+
+class Prompter:
+    """`examples` are the rows that prompts may show. Unless they are given, they are chosen from the `pool`."""
+
+    def __init__(
+        self, settings: Settings, schema: Schema, pool: Sequence[Row] = (), examples: Sequence[Row] | None = None
+    ) -> None:
+        self.settings, self.pool = settings, pool
+        self.format, self.constraint = find_format(settings.format), find_constraint(settings.constraint)
+        if self.constraint.has_grammar and not self.format.has_grammar:
+            raise SlenderError(f"The format {settings.format} cannot be {settings.constraint}. Run it free.")
+        if reason := self.format.unsupported_reason(schema):
+            raise SlenderError(f"The format {settings.format} cannot serve this dataset: {reason}.")
+        if settings.shots < 0:
+            raise SlenderError(f"The number of examples is {settings.shots}; it must be 0 or more.")
+        is_enforced = self.constraint.has_grammar and settings.options.engine == "lm-format-enforcer"
+        if is_enforced and (settings.format, settings.constraint) != ("json", "constrained"):
+            raise SlenderError("lm-format-enforcer serves constrained JSON only. Leave `engine` out for this task.")
+        self.schema = Schema(
+            **schema.model_dump(exclude=None if settings.options.residual_types else {"residual_types"})
+        )
+        self.examples = choose(settings, self.schema, pool) if examples is None else examples
+        self.passes = self.format.passes(self.schema)
+        head = f"{settings.system_instruction}\n" if settings.system_instruction else ""
+        self.instructions = {step: head + template.instructions(one, self.schema) for step, one in self.passes.items()}
+
+    @property
+    def texts(self) -> dict[str, str]:
+        """Each pass's prompt without the examples, and with `TEXT` for the row."""
+        return {
+            step: template.turns(self.instructions[step], [], pass_, Row("TEXT"))[0]["content"]
+            for step, pass_ in self.passes.items()
+        }
+
+    def questions(self, row: Row, answers: Sequence[Answer] = ()) -> list["Question"]:
+        """What to ask about a row, given the answers so far. Nothing once the row is done."""
+        spans = pieces.split(row)
+        questions = []
+        for (start, end), piece in zip(spans, pieces.pieces(row, spans), strict=True):
+            known = plain_answers(piece, [answer for answer in answers if answer.start == start])
+            for step, shown in self.format.next_passes(piece, known, self.schema).items():
+                questions.append(Question(self, shown, step, start, end if len(spans) > 1 else None))
+        return questions
+
+    def turns(self, row: Row, step: str) -> list[template.Turn]:
+        examples = self._worked_examples(step, tuple(self._selector(row)))
+        return template.turns(self.instructions[step], examples, self.passes[step], row)
+
+    @cached_property
+    def _selector(self) -> Selector:
+        return selector(self.settings, self.examples)
+
+    @cached_property
+    def _worked_examples(self) -> Any:
+        """Most selectors give every row the same examples, which are then written once."""
+        return lru_cache(len(self.passes))(
+            lambda step, examples: template.worked_examples(self.passes[step], examples, self.schema)
+        )
+
+
+class Question(NamedTuple):
+    """One prompt: about a row or a piece of it (`start`, `end`), in one pass (`step`)."""
+
+    prompter: Prompter
+    row: Row
+    step: str
+    start: int
+    end: int | None
+
+    @property
+    def _pass(self) -> Pass:
+        return self.prompter.passes[self.step]
+
+    def turns(self) -> list[template.Turn]:
+        return self.prompter.turns(self.row, self.step)
+
+    def cap(self) -> int:
+        """The most tokens to generate. A reasoning budget comes on top of the answer's own."""
+        prompter, settings = self.prompter, self.prompter.settings
+        budget = self._pass.token_budget(self.row, prompter.schema, prompter.constraint.has_grammar)
+        cap = settings.generation.cap or next((cap for cap in _CAPS if cap >= budget), _CAPS[-1])
+        return cap + settings.options.reasoning
+
+    def copy_source(self) -> str:
+        return self._pass.copy_source(self.row, self.prompter.schema)
+
+    def grammar(self) -> str:
+        """The GBNF of the answer. It lets a model open and end with the whitespace that its tokenizer prefers."""
+        rules = self.prompter.constraint.grammar(self._pass, self.row, self.prompter.schema)
+        return rules + gbnf.rules({"root": r"[ \n]{0,2} answer [ \n]{0,3}"})
+
+    def json_schema(self) -> dict[str, Any] | None:
+        return self._pass.json_schema(self.prompter.schema)
+
+    def grounding(self) -> Grounding | None:
+        return self.prompter.constraint.grounding(self._pass, self.prompter.schema)

@@ -1,0 +1,1 @@
+"""From rows to saved answers: the runner, the journal, grids and extraction."""

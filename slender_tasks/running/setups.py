@@ -1,0 +1,157 @@
+"""Settings on a backend: what it is asked about a row, the check of what it answers, and the header of its result."""
+
+from collections.abc import Sequence
+from importlib.metadata import version
+from typing import Any
+
+from slender_tasks.backends.base import Backend, Completion, Generator, Request
+from slender_tasks.corpora.datasets import Dataset
+from slender_tasks.corpora.rows import Row, has_positions, rows_digest
+from slender_tasks.corpora.schema import Schema
+from slender_tasks.decoding.grammars import accepts
+from slender_tasks.digests import digest
+from slender_tasks.errors import SlenderError
+from slender_tasks.formats.answers import Answer
+from slender_tasks.formats.reading import after_reasoning
+from slender_tasks.prompting.prompter import Prompter
+from slender_tasks.prompting.settings import Options, Settings
+from slender_tasks.prompting.template import ANSWER_CLOSES, PROMPT_VERSION
+from slender_tasks.scoring.matching import Unit, headline_unit
+from slender_tasks.scoring.results import Header
+from slender_tasks.scoring.signature import Signature, spellings_digest
+
+_SCHEMA_ENGINES = ("lm-format-enforcer", "server's response_format")
+_LIBRARIES = ("slender-tasks", "lm-eval", "transformers", "torch", "llguidance")
+
+
+class Setup:
+    """Raises, before any row, for whatever the backend cannot do. `pool` and `examples` are those of `Prompter`."""
+
+    def __init__(
+        self,
+        backend: Backend,
+        settings: Settings,
+        schema: Schema,
+        pool: Sequence[Row] = (),
+        examples: Sequence[Row] | None = None,
+    ) -> None:
+        self.backend, self.settings = backend, settings
+        self.prompter = Prompter(settings, schema, pool, examples)
+        self.template = self.engine = None
+        if isinstance(backend, Generator):
+            self.template = backend.chat_template(settings.options)
+            if self.prompter.constraint.has_grammar:
+                _require_capabilities(backend, self.prompter)
+                self.engine = backend.engine(self.prompter)
+
+    @classmethod
+    def on(cls, dataset: Dataset, backend: Backend, /, **given: Any) -> "Setup":
+        """With the dataset's types, train rows and defaults. `given` are fields of `Settings`."""
+        if not isinstance(backend, Generator):
+            given = {"format": "slender", "shots": 0, "options": given.get("options")}
+        settings = Settings.of(dataset, **given)
+        return cls(backend, settings, dataset.schema, dataset.rows("train") if settings.shots > 0 else ())
+
+    def requests(self, row: Row, answers: Sequence[Answer] = ()) -> list[Request]:
+        """What to ask about a row, given the answers so far. Nothing once the row is done."""
+        questions, until = self.prompter.questions(row, answers), self.settings.generation.until
+        if not isinstance(self.backend, Generator):
+            return [Request(question, question.row.text, 0, (), row) for question in questions]
+        until = until if self.template or self.engine else (*until, ANSWER_CLOSES)
+        return [Request(question, self.backend.prompt(question), question.cap(), until, row) for question in questions]
+
+    def check(self, request: Request, completion: Completion) -> None:
+        """Raise if an answer breaks its grammar. An engine that is given a JSON schema may order the keys freely."""
+        question, (text, cut_off, _, matcher) = request.question, completion
+        if self.engine is None or (answer := after_reasoning(text, question.row.text)) is None:
+            return
+        if self.engine in _SCHEMA_ENGINES:
+            held = cut_off or self.prompter.format.read(question.row, {"": answer}, self.prompter.schema, "strict")[1]
+        else:
+            # The cap may fall inside a character.
+            answer, whole = answer.rstrip("\N{REPLACEMENT CHARACTER}") if cut_off else answer, not cut_off
+            held = (matcher and matcher.accepts(answer, whole=whole)) or accepts(
+                question.grammar(), answer, whole=whole
+            )
+        if not held:
+            raise SlenderError(
+                f"An answer breaks its grammar, so {self.backend.name} did not enforce it ({self.engine}):"
+                f" {answer[:200]!r}. Use --model slender or hf, or run the task without a constraint."
+            )
+
+    @property
+    def prompt_digest(self) -> str:
+        if isinstance(self.backend, Generator):
+            return f"v{PROMPT_VERSION} {digest(self.prompter.instructions)}"
+        return f"labels {digest(self.prompter.schema.model_dump())}"
+
+    def header(self, dataset: Dataset, rows: Sequence[Row], whole: Dataset, **fields: Any) -> Header:
+        """For these rows of a dataset. `whole` is the group that it is run as a member of, or else itself."""
+        options, is_prompted = self.settings.options, isinstance(self.backend, Generator)
+        data = {"dataset": dataset.name, "rows": rows_digest(rows), "revision": dataset.revision}
+        data |= {"split": options.split, "labels": options.labels, "prompt": self.prompt_digest}
+        return Header(
+            **{"system": self.backend.identity["name"]} | fields,
+            signature=Signature.model_validate(data | (self._how_asked() if is_prompted else {})),
+            label_schema=self.prompter.schema,
+            unit=scoring_unit(whole, options),
+            settings=self.settings,
+            prompt=self.prompter.texts if is_prompted else {},
+            group=whole.name if whole.members else None,
+            members=whole.members,
+            backend=self.backend.name,
+            model=self.backend.identity,
+            hardware=self.backend.hardware,
+            versions={library: version(library) for library in _LIBRARIES},
+        )
+
+    def _how_asked(self) -> dict[str, Any]:
+        settings, generation = self.settings, self.settings.generation
+        return {
+            **settings.model_dump(include={"format", "constraint", "shots"}),
+            **settings.options.model_dump(include={"residual_types", "reasoning"}),
+            "engine": self.engine,
+            "examples": settings.options.examples if settings.shots else None,
+            "pool": rows_digest(self.prompter.pool) if settings.shots else None,
+            "seed": settings.seed if settings.is_seeded else None,
+            "chat_template": self.template or "none",
+            "cap": str(generation.cap or "by input"),
+            "sampling": generation.sampling | ({"until": list(generation.until)} if generation.until else {}),
+            "spellings": spellings_digest(self.prompter.schema),
+        }
+
+
+def scoring_unit(dataset: Dataset, options: Options) -> Unit:
+    """That of the whole split, so that a sample of it is scored by the same rule."""
+    if len({has_positions(part.rows(options.split, options.labels)) for part in dataset.parts}) > 1:
+        raise SlenderError(f"Some members of {dataset.name} have offsets and some do not, so they cannot be pooled.")
+    return headline_unit(dataset.rows(options.split, options.labels))
+
+
+def _require_capabilities(backend: Generator, prompter: Prompter) -> None:
+    """Raise if a constraint with a grammar needs what this backend lacks."""
+    can, settings, name = backend.capabilities, prompter.settings, backend.name
+    constraint, sampling, way_out = settings.constraint, settings.generation.sampling, "Use --model slender or hf"
+    if not can.grammar:
+        raise SlenderError(
+            f"The backend {name} cannot take a grammar, so it cannot run {constraint} tasks. Use --model"
+            " slender, hf, vllm, local-completions or local-chat-completions, or run the task without a constraint."
+        )
+    if sampling and not can.sampling_under_grammar:
+        raise SlenderError(
+            f"On {name}, {constraint} tasks decode greedily, and cannot take {', '.join(sampling)}."
+            " Leave those out of --gen_kwargs, or run the task without a constraint."
+        )
+    if settings.generation.until:
+        raise SlenderError(f"A {constraint} answer ends by its grammar. Leave `until` out of --gen_kwargs.")
+    if can.token_control:
+        return
+    if any(prompter.constraint.grounding(pass_, prompter.schema) for pass_ in prompter.passes.values()):
+        raise SlenderError(
+            f"{name} could only approximate `{constraint}`: a grammar alone cannot make every answer end."
+            f" {way_out}, or run the `constrained` task."
+        )
+    if settings.options.reasoning:
+        raise SlenderError(f"{name} cannot start a grammar after the reasoning. {way_out}, or reasoning=0.")
+    if settings.options.engine != "llguidance":
+        raise SlenderError(f"{name} has its own grammar engine. {way_out}, or leave `engine` out.")
