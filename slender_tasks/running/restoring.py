@@ -58,7 +58,9 @@ def _restore(
         unchanged["prompt"] = setup.prompt_digest == header.signature.prompt
     if not (model or backend or parse_arguments(args).keys() & {"dtype", "base_url"}):
         # A config's digest also moves with the version of transformers. Format 1 took only a sample of the weights.
-        known = header.model.keys() - ({"config", "weights", "settings"} if header.format_version == 1 else {"config"})
+        known = header.identity.keys() - (
+            {"config", "weights", "settings"} if header.format_version == 1 else {"config"}
+        )
         unchanged["model"] = all(loaded.identity.get(key) == header.model[key] for key in known)
         unchanged["chat template"] = (setup.template or "none") == (header.signature.chat_template or "none")
     if changed := [name for name, same in unchanged.items() if not same]:

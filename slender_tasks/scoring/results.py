@@ -58,8 +58,9 @@ class Header(BaseModel):
 
     @property
     def identity(self) -> dict[str, Any]:
-        """The model, less its name where the weights are known: a folder may lie elsewhere on another machine."""
-        return {key: value for key, value in self.model.items() if key != "name" or not self.model.get("weights")}
+        """The model, less where it came from if every weight is known: on another machine it may lie elsewhere."""
+        origin = ("name", "revision") if self.model.get("weights") and self.format_version > 1 else ()
+        return {key: value for key, value in self.model.items() if key not in origin}
 
     @property
     def answers_key(self) -> str:

@@ -62,7 +62,7 @@ def test_seeds_are_averaged(save, tmp_path):
 @pytest.mark.parametrize("key", ["weights", "prompt", "pool", "cap"])
 def test_runs_that_differ_in_more_than_their_seed_are_not_averaged_and_are_named_by_it(save, tmp_path, key):
     for seed, right in enumerate([60, 40]):
-        save("a", range(right), seed=seed, **{"model": {key: str(seed)}} if key == "weights" else {key: str(seed)})
+        save("a", range(right), seed=seed, **{"model": {key: f"w{seed}"}} if key == "weights" else {key: str(seed)})
     found = systems(tmp_path)
     assert [system["f1"] for system in found.values()] == [0.6, 0.4]
     assert all(name.startswith(f"a:{key}=") and name.count(":") == 1 for name in found)
