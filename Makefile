@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test lint tasks
+.PHONY: install demo test test-lowest test-vllm lint tasks
 
 install: .venv/installed
 
@@ -16,6 +16,17 @@ demo: install
 
 test: install
 	$(BIN)/python -m pytest
+
+# With the lowest versions of transformers, llguidance and openai that the package allows.
+test-lowest: install
+	.ci/install-servers lowest
+	PYTHONPATH=.tools/lowest $(BIN)/python -m pytest tests/formats/test_grammars.py tests/decoding/test_replies.py \
+		tests/decoding/test_packed.py tests/harness/test_task.py tests/backends/test_servers.py \
+		tests/backends/test_templates.py -k "not gold_answers_are"
+
+test-vllm: install
+	.ci/install-servers vllm
+	$(BIN)/python -m pytest -m vllm
 
 lint: install
 	$(BIN)/ruff check .

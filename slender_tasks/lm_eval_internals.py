@@ -94,8 +94,11 @@ def concurrency(lm: Any) -> int:
     return max(1, lm._concurrent)
 
 
-def request_body(lm: Any, prompt: Any, arguments: dict[str, Any]) -> dict[str, Any]:
-    return lm._create_payload(prompt, generate=True, gen_kwargs=arguments, seed=lm._seed)
+def asks_in_its_own_way(lm_class: type) -> bool:
+    """Whether a subclass replaces a step of generation, and so must be asked through its own code."""
+    return (
+        not vars(lm_class).keys().isdisjoint({"generate_until", "model_call", "_create_payload", "parse_generations"})
+    )
 
 
 class WeightLoading:

@@ -43,7 +43,10 @@ def add(tmp_path):
 
 @pytest.fixture
 def serve():
-    """Start a server whose `reply(body)` is an answer, a whole reply, or a status to fail with, echoing any key."""
+    """Start a server whose `reply(body)` is an answer, a whole reply, or that between a status and headers.
+
+    With a status alone it fails, and echoes any key.
+    """
     servers = []
 
     def serve(reply):
@@ -53,9 +56,14 @@ def serve():
                 echo = [self.path, self.headers["Authorization"], body.get("api_key")]
                 if isinstance(said, str):
                     said = {"choices": [{"text": said, "message": {"content": said}, "finish_reason": "stop"}]}
-                self.send_response(said if isinstance(said, int) else 200)
+                status, said, headers = (
+                    (said, echo, {}) if isinstance(said, int) else said if isinstance(said, tuple) else (200, said, {})
+                )
+                self.send_response(status)
+                for name, value in {"Content-Type": "application/json", **headers}.items():
+                    self.send_header(name, value)
                 self.end_headers()
-                self.wfile.write(json.dumps(echo if isinstance(said, int) else said).encode())
+                self.wfile.write(json.dumps(said).encode())
 
             def log_message(self, *arguments):
                 pass

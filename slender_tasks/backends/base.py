@@ -8,15 +8,20 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from slender_tasks.backends.registry import backend_of
+from slender_tasks.backends.templates import Template
 from slender_tasks.corpora.rows import Entity, Row
 from slender_tasks.corpora.schema import Schema
 from slender_tasks.decoding.matchers import GrammarMatcher
 from slender_tasks.decoding.progress import OnProgress
 from slender_tasks.prompting.prompter import Prompter, Question
-from slender_tasks.prompting.settings import Options
+from slender_tasks.prompting.settings import Options, Settings
 
 # lm-eval's own command passes this too, and its models take it for "a GPU if there is one".
 DEFAULT_DEVICE = "cuda:0"
+STRICT_SCHEMA = "service's strict schema"
+# The engines that are given a JSON schema, and no grammar.
+SCHEMA_ENGINES = ("lm-format-enforcer", "server's response_format", STRICT_SCHEMA)
 
 
 class Request(NamedTuple):
@@ -29,21 +34,31 @@ class Request(NamedTuple):
     row: Row
 
     @property
+    def settings(self) -> Settings:
+        return self.question.prompter.settings
+
+    @property
     def sampling(self) -> dict[str, Any]:
-        return self.question.prompter.settings.generation.sampling
+        return self.settings.generation.sampling
 
 
 class Completion(NamedTuple):
-    """None means unknown. `matcher` is the one that the answer followed, which checks it faster than a new one."""
+    """None means unknown. A `refused` one has the reason as its text, and `seconds` leave out the waits for a service.
+
+    `matcher` is the one that the answer followed, which checks it faster than a new one.
+    """
 
     text: str
     cut_off: bool | None = None
     tokens: int | None = None
+    prompt_tokens: int | None = None
+    refused: bool = False
+    seconds: float | None = None
     matcher: GrammarMatcher | None = None
 
 
 class Capabilities(NamedTuple):
-    """`token_control` is a say in each token: it can end an answer, wait out reasoning, and run either engine."""
+    """`token_control` is a say in each token: the grammar then runs here, in the engine that the user chose."""
 
     grammar: bool = False
     token_control: bool = False
@@ -101,6 +116,7 @@ class Generator(Backend):
 
     def __init__(self, lm: Any) -> None:
         self.lm = lm
+        self._templates: dict[tuple[bool, bool], Template] = {}
 
     @classmethod
     def load(cls, name: str, model: str, arguments: dict[str, Any]) -> Backend:
@@ -111,18 +127,31 @@ class Generator(Backend):
         defaults = (
             {"model": model} if issubclass(kind, TemplateAPI) else {"pretrained": model, "device": DEFAULT_DEVICE}
         )
-        return cls(kind(**defaults | arguments))
+        return backend_of(kind(**defaults | arguments))
 
     def engine(self, prompter: Prompter) -> str:
         """The name of the engine that will enforce the grammar. Raises if there is none for this format."""
         return prompter.settings.options.engine
 
-    @abstractmethod
-    def chat_template(self, options: Options) -> str | None:
-        """A name for the template that prompts go through, or None where they are plain text."""
+    def refresh(self) -> None:
+        super().refresh()
+        self._templates.clear()
+
+    def resolve(self, settings: Settings) -> Settings:
+        """The settings as they will really be run. A model that cannot help reasoning gets a budget for it."""
+        needs_budget = self.template(settings.options).always_reasons and not settings.options.reasoning
+        return settings.with_default_budget() if needs_budget else settings
+
+    def template(self, options: Options) -> Template:
+        if (key := (options.chat_template, options.reasoning > 0)) not in self._templates:
+            self._templates[key] = self.make_template(options)
+        return self._templates[key]
+
+    def prompt(self, question: Question) -> str:
+        return self.template(question.prompter.settings.options).prompt(question.turns())
 
     @abstractmethod
-    def prompt(self, question: Question) -> str: ...
+    def make_template(self, options: Options) -> Template: ...
 
     @abstractmethod
     def generate(self, requests: Sequence[Request], on_progress: OnProgress) -> Iterator[tuple[int, Completion]]:

@@ -16,7 +16,7 @@ from slender_tasks import lm_eval_internals
 from slender_tasks.backends.base import DEFAULT_DEVICE, Backend, Capabilities, Completion, Request
 from slender_tasks.backends.checkpoints import require_generator
 from slender_tasks.backends.fitted import FittedHFLM
-from slender_tasks.backends.tokenized import TokenizedBackend, opens_reasoning
+from slender_tasks.backends.tokenized import TokenizedBackend
 from slender_tasks.collector import collector_narrowed
 from slender_tasks.decoding import weights
 from slender_tasks.decoding.choosing import Scores, Turn, advance
@@ -26,7 +26,7 @@ from slender_tasks.decoding.precision import dtype_name, fastest_dtype
 from slender_tasks.decoding.progress import Forecast, OnProgress
 from slender_tasks.decoding.replies import Reasoning, Reply, Vocabulary
 from slender_tasks.digests import digest
-from slender_tasks.formats.reading import REASONING_CLOSES, REASONING_OPENS
+from slender_tasks.prompting.settings import Options
 
 logger = logging.getLogger("lm_eval.slender_tasks")
 
@@ -63,6 +63,9 @@ class HuggingFace(TokenizedBackend):
     def vocabulary(self) -> Vocabulary:
         configured = self.lm.model.generation_config.eos_token_id
         ends = [self.lm.tokenizer.eos_token_id, *(configured if isinstance(configured, list) else [configured])]
+        closing = self.make_template(Options(reasoning=1)).wrapper.closes
+        if closing and len(tokens := self.tokenizer.encode(closing, add_special_tokens=False)) == 1:
+            ends += tokens
         return Vocabulary(self.lm.tokenizer, [token for token in dict.fromkeys(ends) if token is not None])
 
     def generate(self, requests: Sequence[Request], on_progress: OnProgress) -> Iterator[tuple[int, Completion]]:
@@ -76,10 +79,11 @@ class HuggingFace(TokenizedBackend):
             for sampling, same in groupby(replies, key=lambda reply: requests[places[reply]].sampling):
                 alike = list(same)
                 if sampling:
-                    torch.manual_seed(requests[places[alike[0]]].question.prompter.settings.seed)
+                    torch.manual_seed(requests[places[alike[0]]].settings.seed)
                 for reply in self._generate(alike, sampling, on_progress):
-                    matcher = reply.release_matcher()
-                    yield places[reply], Completion(reply.text(), reply.cut_off, len(reply.tokens), matcher)
+                    text = self.template(requests[places[reply]].settings.options).saved(reply.text())
+                    counts, matcher = (len(reply.tokens), len(reply.prompt)), reply.release_matcher()
+                    yield places[reply], Completion(text, reply.cut_off, *counts, matcher=matcher)
 
     def _generate(self, replies: list[Reply], sampling: Mapping[str, Any], on_progress: OnProgress) -> Iterator[Reply]:
         if not self._advised:
@@ -161,22 +165,25 @@ class HuggingFace(TokenizedBackend):
             model.generation_config = own
 
     def _reply(self, request: Request, prompt: list[int], copy_source: list[int]) -> Reply:
-        question, prompter = request.question, request.question.prompter
-        options, has_grammar = prompter.settings.options, prompter.constraint.has_grammar
-        opened = opens_reasoning(request.prompt)
-        may_reason = opened or options.reasoning or not has_grammar
+        question, options = request.question, request.settings.options
+        template = self.template(options)
+        (opening, closing), reasoning = template.wrapper, None
+        if template.opens_reasoning:
+            reasoning = Reasoning(*template.reasoning, True, opening)
+        elif options.reasoning or not question.has_grammar:
+            reasoning = Reasoning(*template.reasoning, False)
         matchers = {
-            "llguidance": lambda: self._engines.for_grammar(question.grammar()),
+            "llguidance": lambda: self._engines.for_grammar(question.grammar(closing)),
             "lm-format-enforcer": lambda: self._engines.for_json_schema(question.json_schema() or {}),
         }
         return Reply(
             self.vocabulary,
             prompt,
             request.cap,
-            request.until,
-            make_matcher=matchers[options.engine] if has_grammar else None,
+            (*request.until, closing) if closing else request.until,
+            make_matcher=matchers[options.engine] if question.has_grammar else None,
             grounding=question.grounding(),
-            reasoning=Reasoning(REASONING_OPENS, REASONING_CLOSES, opened) if may_reason else None,
+            reasoning=reasoning,
             copy_source=copy_source,
         )
 
@@ -228,7 +235,7 @@ def _steer(
     _catch_up(batch, sequences[:, start:])
     on_step()
     forced = {row: reply.vocabulary.end_tokens[0] for row, reply in enumerate(batch) if reply.done}
-    if turns := [Turn(reply, row) for row, reply in enumerate(batch) if reply.make_matcher and not reply.done]:
+    if turns := [Turn(reply, row) for row, reply in enumerate(batch) if reply.is_steered and not reply.done]:
         advance(turns, Scores(scores))
         forced |= {row: reply.tokens[-1] for reply, row, _ in turns}
     if forced:

@@ -8,52 +8,53 @@ from typing import Any
 from lm_eval.api.instance import Instance
 
 from slender_tasks.backends.base import Completion, Request
-from slender_tasks.backends.tokenized import TokenizedBackend, with_opening
+from slender_tasks.backends.templates import Template
+from slender_tasks.backends.tokenized import TokenizedBackend
 from slender_tasks.credentials import without_secrets
 from slender_tasks.decoding.progress import OnProgress
 from slender_tasks.digests import digest, files_digest
 from slender_tasks.errors import SlenderError
-from slender_tasks.prompting.prompter import Question
 from slender_tasks.prompting.settings import Options
-from slender_tasks.prompting.template import as_plain_text
+from slender_tasks.prompting.template import Turn
 
+_GREETING = [{"role": "user", "content": "Hello."}]
 _NOT_THE_MODEL = re.compile("batch|concurrent|retries|timeout|rank|world_size|memory")
+
+
+class _OwnTemplate(Template):
+    name = "model's own"
+
+    def __init__(self, lm: Any) -> None:
+        self.lm = lm
+
+    def prompt(self, turns: Sequence[Turn]) -> Any:
+        return self.lm.apply_chat_template(turns)
 
 
 class Other(TokenizedBackend):
     def __init__(self, lm: Any) -> None:
         super().__init__(lm)
         self.name, self._generate_until = type(lm).__name__, lm.generate_until
-        self.tokenized = hasattr(vars(lm).get("tokenizer"), "get_chat_template")
 
-    def chat_template(self, options: Options) -> str | None:
-        if self.tokenized:
-            return super().chat_template(options)
-        return "model's own" if self._own_template([{"role": "user", "content": ""}], options) else None
-
-    def prompt(self, question: Question) -> str:
-        if self.tokenized:
-            return super().prompt(question)
-        turns = question.turns()
-        return self._own_template(turns, question.prompter.settings.options) or as_plain_text(turns)
+    def make_template(self, options: Options) -> Template:
+        if self.has_tokenizer:
+            return super().make_template(options)
+        # lm-eval's dummy would download a stranger's template, only to ignore it.
+        with suppress(NotImplementedError):
+            if options.chat_template and self.name != "DummyLM" and self.lm.apply_chat_template(_GREETING):
+                return _OwnTemplate(self.lm)
+        return Template()
 
     def generate(self, requests: Sequence[Request], on_progress: OnProgress) -> Iterator[tuple[int, Completion]]:
-        if self.tokenized:
+        if self.has_tokenizer:
             self.encode_within_context(requests)
         texts = self._generate_until([_instance(request) for request in requests])
         for place, (request, text) in enumerate(zip(requests, texts, strict=True)):
             if not isinstance(text, str):
                 raise SlenderError(f"{self.name} returned {text!r} for a request, which is no answer.")
-            tokens = len(self.lm.tokenizer.encode(text, add_special_tokens=False)) if self.tokenized else None
+            tokens = len(self.tokenizer.encode(text, add_special_tokens=False)) if self.has_tokenizer else None
             cut_off = None if tokens is None else tokens >= request.cap
-            yield place, Completion(with_opening(str(request.prompt), text), cut_off, tokens)
-
-    def _own_template(self, turns: list[dict[str, str]], options: Options) -> Any:
-        # lm-eval's dummy would download a stranger's template, only to ignore it.
-        if options.chat_template and self.name != "DummyLM":
-            with suppress(NotImplementedError):
-                return self.lm.apply_chat_template(turns)
-        return None
+            yield place, Completion(self.template(request.settings.options).saved(text), cut_off, tokens)
 
     def identify(self) -> dict[str, Any]:
         return describe({"name": self.name, **vars(self.lm)})

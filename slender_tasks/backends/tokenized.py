@@ -5,13 +5,11 @@ from collections.abc import Sequence
 from typing import Any
 
 from slender_tasks.backends.base import Generator, Request
-from slender_tasks.decoding.encoding import encode_all
-from slender_tasks.digests import digest
+from slender_tasks.backends.templates import JinjaTemplate, MistralTemplate, Template, Tokenized
+from slender_tasks.decoding.encoding import encode_all, is_mistral
 from slender_tasks.errors import SlenderError
-from slender_tasks.formats.reading import REASONING_OPENS
-from slender_tasks.prompting.prompter import Prompter, Question
+from slender_tasks.prompting.prompter import Prompter
 from slender_tasks.prompting.settings import Options
-from slender_tasks.prompting.template import as_plain_text
 
 
 class PromptTooLong(SlenderError):
@@ -26,25 +24,36 @@ class TokenizedBackend(Generator):
         """The most tokens that a prompt and its answer may have together, where that is known."""
         return getattr(self.lm, "max_length", None)
 
-    def chat_template(self, options: Options) -> str | None:
-        if getattr(self.lm, "enable_thinking", None) and not options.reasoning:
-            raise SlenderError("enable_thinking=True needs a budget of tokens: add --metadata '{\"reasoning\": 2048}'.")
-        template = self._template(options)
-        return digest([template, self._template_arguments(options)]) if template else None
+    @property
+    def tokenizer(self) -> Any:
+        """vLLM wraps transformers' tokenizer of a Mistral model in its own."""
+        tokenizer = vars(self.lm).get("tokenizer")
+        return getattr(tokenizer, "transformers_tokenizer", tokenizer)
 
-    def prompt(self, question: Question) -> str:
-        options = question.prompter.settings.options
-        if not (template := self._template(options)):
-            return as_plain_text(question.turns())
-        arguments = {"chat_template": template, **self._template_arguments(options)}
-        return self.lm.tokenizer.apply_chat_template(
-            question.turns(), tokenize=False, add_generation_prompt=True, **arguments
+    @property
+    def has_tokenizer(self) -> bool:
+        return hasattr(self.tokenizer, "apply_chat_template")
+
+    def make_template(self, options: Options) -> Template:
+        tokenizer, thinks = self.tokenizer, options.reasoning > 0
+        if getattr(self.lm, "enable_thinking", None) and not thinks:
+            raise SlenderError("enable_thinking=True needs a budget of tokens: add --metadata '{\"reasoning\": 2048}'.")
+        if not options.chat_template:
+            return Template()
+        if is_mistral(tokenizer):
+            return MistralTemplate(tokenizer, thinks)
+        source = getattr(self.lm, "hf_chat_template", None) or (
+            tokenizer.chat_template and tokenizer.get_chat_template()
         )
+        arguments = getattr(self.lm, "chat_template_args", None) or {}
+        return JinjaTemplate(tokenizer, source, arguments, thinks) if source else Template()
 
     def encode(self, prompts: Sequence[str]) -> list[list[int]]:
         """The tokenizer adds its BOS token only to a prompt whose template has not."""
-        doubled = [self.lm.tokenizer.bos_token_id] * 2
-        return [tokens[1:] if tokens[:2] == doubled else tokens for tokens in encode_all(self.lm.tokenizer, prompts)]
+        doubled = [self.tokenizer.bos_token_id] * 2
+        texts = iter(encode_all(self.tokenizer, [prompt for prompt in prompts if not isinstance(prompt, Tokenized)]))
+        encoded = (prompt.tokens if isinstance(prompt, Tokenized) else next(texts) for prompt in prompts)
+        return [tokens[1:] if tokens[:2] == doubled else tokens for tokens in encoded]
 
     def encode_within_context(self, requests: Sequence[Request]) -> list[list[int]]:
         """lm-eval would cut a long prompt from the left, where the instructions are."""
@@ -83,19 +92,3 @@ class TokenizedBackend(Generator):
             " a smaller reasoning budget, or a lower cap (--gen_kwargs max_gen_toks=N).",
             requests,
         )
-
-    def _template(self, options: Options) -> str | None:
-        tokenizer = self.lm.tokenizer
-        return tokenizer.get_chat_template() if options.chat_template and tokenizer.chat_template else None
-
-    def _template_arguments(self, options: Options) -> dict[str, Any]:
-        return {**(getattr(self.lm, "chat_template_args", None) or {}), "enable_thinking": options.reasoning > 0}
-
-
-def opens_reasoning(prompt: str) -> bool:
-    return prompt.rstrip().endswith(REASONING_OPENS)
-
-
-def with_opening(prompt: str, answer: str) -> str:
-    """The answer with the mark of the reasoning block that the template opened, so that it reads alone."""
-    return REASONING_OPENS + answer if opens_reasoning(prompt) else answer

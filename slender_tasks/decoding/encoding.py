@@ -8,11 +8,16 @@ from typing import Any
 _TEXTS_AT_ONCE = 256
 
 
+def is_mistral(tokenizer: Any) -> bool:
+    """With `mistral_common` installed, Mistral's models get a tokenizer that has only a part of the usual interface."""
+    return type(tokenizer).__name__ == "MistralCommonBackend"
+
+
 def encode_all(tokenizer: Any, prompts: Sequence[str]) -> list[list[int]]:
     """What the tokenizer gives for each prompt. It never merges across a special token, so prompts are cut there."""
     if not prompts:
         return []
-    added = getattr(tokenizer, "added_tokens_decoder", {}).values()
+    added = () if is_mistral(tokenizer) else getattr(tokenizer, "added_tokens_decoder", {}).values()
     marks = [re.escape(token.content) for token in added if token.special and token.content in prompts[0]]
     if marks:
         cut = re.compile(f"(?!^)(?={'|'.join(marks)})")

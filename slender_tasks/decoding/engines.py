@@ -8,6 +8,7 @@ import llguidance.hf
 import numpy as np
 
 from slender_tasks.decoding import grammars
+from slender_tasks.decoding.encoding import is_mistral
 from slender_tasks.decoding.matchers import GrammarMatcher
 from slender_tasks.errors import SlenderError
 
@@ -34,6 +35,8 @@ class Engines:
 
     @cached_property
     def _vocabulary(self) -> llguidance.LLTokenizer:
+        if is_mistral(self.tokenizer):
+            return _mistral_vocabulary(self.tokenizer)
         try:
             # Slices speed up masks, which are seldom needed here, and slow down the compiling of every grammar.
             return llguidance.hf.from_tokenizer(self.tokenizer, eos_token=self.end_tokens, slices=[])
@@ -64,6 +67,15 @@ class Engines:
             return "".join(character if character in alphabet else "x" for character in text)
 
         return TokenEnforcerTokenizerData(tokens, decode, self.end_tokens, False, len(tokenizer))
+
+
+def _mistral_vocabulary(tokenizer: Any) -> llguidance.LLTokenizer:
+    from mistral_common.guidance.tokenizer import from_mistral_tokenizer
+
+    try:
+        return from_mistral_tokenizer(tokenizer.tokenizer)
+    except TypeError as error:
+        raise SlenderError(f"llguidance cannot read this tokenizer: {error}. Run without a constraint.") from error
 
 
 class LlguidanceMatcher(GrammarMatcher):

@@ -2,6 +2,7 @@
 
 import json
 import re
+import threading
 import unicodedata
 from functools import cache, lru_cache
 
@@ -9,6 +10,7 @@ from llguidance import LLMatcher, LLParserLimits, LLTokenizer, TokenizerWrapper
 
 from slender_tasks.errors import SlenderError
 
+_COPYING = threading.Lock()
 _QUOTED = re.compile(r'("[^"\\]*(?:\\.[^"\\]*)*"|\[[^\]\\]*(?:\\.[^\]\\]*)*\])')
 # A grammar grows with its row, and the defaults are set for a server that takes grammars from strangers.
 _LIMITS = LLParserLimits(
@@ -38,7 +40,7 @@ def raise_on_error(state: LLMatcher) -> None:
 
 def accepts(gbnf: str, text: str, *, whole: bool = True) -> bool:
     """Whether the text follows the grammar: to its end, or else as far as the text goes."""
-    return runs_through(_byte_matcher(gbnf).deep_copy(), list(text.encode()), whole=whole)
+    return runs_through(byte_matcher(gbnf), list(text.encode()), whole=whole)
 
 
 def runs_through(state: LLMatcher, tokens: list[int], *, whole: bool) -> bool:
@@ -59,8 +61,14 @@ def _as_lark(gbnf: str) -> str:
     return json.dumps({"grammars": [{"lark_grammar": lark}]})
 
 
+def byte_matcher(gbnf: str) -> LLMatcher:
+    """A new matcher whose tokens are bytes."""
+    with _COPYING:
+        return _compiled_for_bytes(gbnf).deep_copy()
+
+
 @lru_cache(maxsize=1)
-def _byte_matcher(gbnf: str) -> LLMatcher:
+def _compiled_for_bytes(gbnf: str) -> LLMatcher:
     return compiled(_bytes(), gbnf)
 
 

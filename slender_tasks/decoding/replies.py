@@ -35,11 +35,15 @@ class Vocabulary:
 
 @dataclass(frozen=True)
 class Reasoning:
-    """The marks of a reasoning block, inside which neither the grammar nor a stop string applies."""
+    """The marks of a reasoning block, inside which neither the grammar nor a stop string applies.
+
+    `answer_opens` must follow it, and is no part of the answer.
+    """
 
     opens: str
     closes: str
     opened_by_prompt: bool
+    answer_opens: str = ""
 
 
 @dataclass(eq=False)
@@ -62,6 +66,7 @@ class Reply:
     _matcher: GrammarMatcher | None = field(default=None, init=False)
     _is_prepared: bool = field(default=False, init=False)
     _answer_start: int = field(default=0, init=False)
+    _due: Sequence[int] = field(default=(), init=False)
 
     def __post_init__(self) -> None:
         self.thinking = self.reasoning is not None and self.reasoning.opened_by_prompt
@@ -69,7 +74,7 @@ class Reply:
     @property
     def matcher(self) -> GrammarMatcher | None:
         """Made on first use, so that only live replies hold a compiled grammar."""
-        if self.make_matcher is None or self.thinking:
+        if self.make_matcher is None or self.thinking or self._due:
             return None
         self._matcher = self._matcher or self.make_matcher()
         return self._matcher
@@ -83,11 +88,17 @@ class Reply:
         return matcher
 
     @property
+    def is_steered(self) -> bool:
+        return bool(self.make_matcher or self._due)
+
+    @property
     def needs_chances(self) -> bool:
         return bool(self.grounding and self.grounding.separator)
 
     def offer(self, token: int, chance: float) -> bool:
         """Take the model's best token, or end. False where the grammar refuses it, and another must be found."""
+        if self._due and token != self._due[0]:
+            return False
         matcher = self.matcher
         if matcher is None or self._opens_reasoning(token):
             self.append(token)
@@ -100,8 +111,7 @@ class Reply:
         return True
 
     def allowed(self) -> np.ndarray:
-        assert self.matcher
-        return self.matcher.allowed()
+        return self.matcher.allowed() if self.matcher else np.arange(self._due[0] + 1) == self._due[0]
 
     def steer(self, ranking: Sequence[int]) -> None:
         """Take the best of the allowed tokens."""
@@ -110,8 +120,8 @@ class Reply:
             # A model that wanted to write something else did not mean "nothing", however likely that is next to it.
             nothing, decode = self.grounding.nothing, self.vocabulary.decode
             token = next((other for other in ranking if not nothing.startswith(decode([other]).strip())), token)
-        assert self.matcher
-        self.matcher.take(token)
+        if self.matcher:
+            self.matcher.take(token)
         self._append_or_stop(token, 0.0)
 
     def append(self, token: int) -> None:
@@ -120,18 +130,23 @@ class Reply:
         elif self._opens_reasoning(token):
             self.thinking = True
         self.tokens.append(token)
-        if self.thinking and self.reasoning and self._ends_with(self.reasoning.closes):
+        if self._due:
+            self._due, self._answer_start = self._due[1:], len(self.tokens)
+        elif self.thinking and self.reasoning and self._ends_with(self.reasoning.closes):
             self.thinking, self._answer_start = False, len(self.tokens)
+            # The token that ends one mark may begin the next, as `><` does.
+            begun = self.thoughts().rpartition(self.reasoning.closes)[2]
+            if due := self.reasoning.answer_opens.removeprefix(begun):
+                self._due = self.vocabulary.tokenizer.encode(due, add_special_tokens=False)
         elif self.until and not self.thinking and any(self._ends_with(stop) for stop in self.until):
             self.done = True
         if not self.done and len(self.tokens) >= self.cap:
             self.done = self.cut_off = True
 
     def thoughts(self) -> str:
-        """The reasoning block with its marks, or as much of it as there is."""
+        """All that was written before the answer."""
         tokens = self.tokens if self.thinking else self.tokens[: self._answer_start]
-        opening = self.reasoning.opens if self.reasoning and self.reasoning.opened_by_prompt else ""
-        return opening + self.vocabulary.decode(tokens, specials=True)
+        return self.vocabulary.decode(tokens, specials=True)
 
     def answer(self) -> str:
         tokens = [] if self.thinking else self.tokens[self._answer_start :]

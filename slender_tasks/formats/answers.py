@@ -12,6 +12,7 @@ class Answer(NamedTuple):
     """One reply. A row has several where it was split (`start`, `end`) or asked in several passes (`step`).
 
     A system that names entities itself, with nothing to parse, sets `entities`. None means unknown.
+    Where a service `refused` to answer, `text` is its reason.
     """
 
     text: str = ""
@@ -22,6 +23,8 @@ class Answer(NamedTuple):
     end: int | None = None
     step: str = ""
     entities: tuple[Entity, ...] | None = None
+    prompt_tokens: int | None = None
+    refused: bool = False
 
     def to_json(self) -> dict[str, Any]:
         fields = {key: value for key, value in self._asdict().items() if value != self._field_defaults[key]}
@@ -46,3 +49,4 @@ class Reading(NamedTuple):
     unknown_types: tuple[str, ...] = ()
     repairs: tuple[str, ...] = ()
     cut_off: bool | None = None
+    refused: bool = False

@@ -55,6 +55,10 @@ class Pass(ABC):
         """GBNF rules, of which `answer` is the whole answer."""
         raise SlenderError("This format has no grammar; run it free.")
 
+    def opening_grammar(self, row: Row, schema: Schema, *, may_be_empty: bool) -> str:
+        """The grounded rules as far as a refused token is replaced. Where one would end the list, anything goes."""
+        return self.grammar(row, schema, grounded=True)
+
     def json_schema(self, schema: Schema) -> dict[str, Any] | None:
         """The constrained grammar, for engines that take nothing but a JSON schema."""
         return None

@@ -10,14 +10,18 @@ import regex
 
 from slender_tasks.corpora.rows import Row, Span
 
-_ESCAPES = {code: f"\\x{code:02x}" for code in [*range(0x20), 0x7F]} | {ord('"'): '\\"', ord("\\"): "\\\\"}
+_ESCAPES = {code: f"\\x{code:02x}" for code in [*range(0x20), 0x7F]}
+_ESCAPES |= str.maketrans({"\n": r"\n", "\r": r"\r", "\t": r"\t", '"': r"\"", "\\": "\\\\"})
+# xgrammar reads on after `\x0b` for as long as hexadecimal digits follow, so the literal ends there.
+_AFTER_HEX_ESCAPE = regex.compile(r"(?<=[\x00-\x08\x0b\x0c\x0e-\x1f\x7f])(?=[0-9a-fA-F])")
 # A name may also start or end where digits meet letters, once in a word, as `1940` does in "1940s".
 _DIGIT_EDGE = regex.compile(r"(?<=\p{N})(?=\p{L})|(?<=\p{L})(?=\p{N})")
 _MOST_NAMES_FROM_ONE_START = 3
 
 
 def literal(text: str) -> str:
-    return f'"{text.translate(_ESCAPES)}"'
+    parts = [text] if text.isprintable() else _AFTER_HEX_ESCAPE.split(text)
+    return " ".join(f'"{part.translate(_ESCAPES)}"' for part in parts)
 
 
 def either(options: Iterable[str]) -> str:

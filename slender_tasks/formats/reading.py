@@ -6,10 +6,10 @@ from itertools import chain
 from slender_tasks.corpora.rows import Entity, Row, Span
 from slender_tasks.corpora.schema import Schema
 from slender_tasks.formats.answers import Answer, Parser, Reading
+from slender_tasks.formats.marks import after_reasoning
 from slender_tasks.formats.pieces import pieces
 from slender_tasks.formats.registry import find_format
 
-REASONING_OPENS, REASONING_CLOSES = "<think>", "</think>"
 # The prompt puts this invisible character inside anything in the input that looks like markup.
 MARKUP_GUARD = "\N{WORD JOINER}"
 
@@ -25,27 +25,20 @@ def read_answers(row: Row, answers: Sequence[Answer], schema: Schema, format: st
         for span, piece in zip(spans, pieces(row, spans), strict=True)
     ]
     entities = (_shifted(entity, start) for (start, _), read in zip(spans, readings, strict=True) for entity in read[0])
-    cut_off = _cut_off(answers, row.text)
+    cut_off, refused = _cut_off(answers, row.text), any(answer.refused for answer in answers)
     return Reading(
         tuple(dict.fromkeys(entities)),
-        not cut_off and all(reading.well_formed for reading in readings),
+        not cut_off and not refused and all(reading.well_formed for reading in readings),
         tuple(chain.from_iterable(reading.unknown_types for reading in readings)),
         tuple(chain.from_iterable(reading.repairs for reading in readings)),
         cut_off,
+        refused,
     )
-
-
-def after_reasoning(answer: str, text: str) -> str | None:
-    """The answer proper, or None where its reasoning never ends. A tag that the input holds may be part of a name."""
-    opened = answer.lstrip().startswith(REASONING_OPENS)
-    if REASONING_CLOSES in answer and (opened or REASONING_CLOSES not in text):
-        return answer.partition(REASONING_CLOSES)[2]
-    return None if opened and REASONING_OPENS not in text else answer
 
 
 def plain_answers(piece: Row, answers: Sequence[Answer]) -> dict[str, str]:
     """What the format's parser is given, by step."""
-    texts = {answer.step: after_reasoning(answer.text, piece.text) or "" for answer in answers}
+    texts = {one.step: "" if one.refused else after_reasoning(one.text, piece.text) or "" for one in answers}
     return texts if MARKUP_GUARD in piece.text else {key: text.replace(MARKUP_GUARD, "") for key, text in texts.items()}
 
 

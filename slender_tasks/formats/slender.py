@@ -59,6 +59,12 @@ class Slender(OnePassFormat):
         return _parse_leniently(answer.strip(), row.text, schema)._replace(well_formed=strict.well_formed)
 
     def grammar(self, row: Row, schema: Schema, grounded: bool) -> str:
+        return self._rules(row, schema, grounded, f'{gbnf.literal(NO_ENTITY)} | item ("; " item)*')
+
+    def opening_grammar(self, row: Row, schema: Schema, *, may_be_empty: bool) -> str:
+        return self._rules(row, schema, True, f"{gbnf.literal(NO_ENTITY)} | " * may_be_empty + r'item (";" [^\x00]*)?')
+
+    def _rules(self, row: Row, schema: Schema, grounded: bool, answer: str) -> str:
         rules = {"type": gbnf.either(gbnf.literal(escape(label)) for label in answer_labels(schema))}
         if grounded:
             rules |= gbnf.any_name(row, escape)
@@ -67,10 +73,9 @@ class Slender(OnePassFormat):
                 "word": r"([^\x00-\x20;|\\" + _OTHER_SPACES + r'] | "\\" [;|\\])+',
                 "name": f"word ([ \\t{_OTHER_SPACES}]{{1,4}} word)*",
             }
-        nothing = gbnf.literal(NO_ENTITY)
         if "name" not in rules:
-            return gbnf.rules({"answer": nothing})
-        return gbnf.rules(rules | {"item": 'name " | " type', "answer": f'{nothing} | item ("; " item)*'})
+            return gbnf.rules({"answer": gbnf.literal(NO_ENTITY)})
+        return gbnf.rules(rules | {"item": 'name " | " type', "answer": answer})
 
     def items(self, unfinished: str) -> list[list[str]]:
         return split_items(unfinished)

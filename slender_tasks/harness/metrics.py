@@ -20,12 +20,21 @@ class RowScore(NamedTuple):
     normalized: Counts
     well_formed: bool
     cut_off: bool | None
+    refused: bool
 
 
 def row_scores(tally: Tally, parser: Parser, dataset: str) -> list[RowScore]:
     views = (tally.views[tally.headline._replace(match=match, parser=parser)].rows.tolist() for match in MATCHES)
     return [
-        RowScore(parser, name and f"{dataset}/{name}", Counts(*exact), Counts(*loose), read.well_formed, read.cut_off)
+        RowScore(
+            parser,
+            name and f"{dataset}/{name}",
+            Counts(*exact),
+            Counts(*loose),
+            read.well_formed,
+            read.cut_off,
+            read.refused,
+        )
         for name, read, exact, loose in zip(tally.documents, tally.readings[parser], *views, strict=True)
     ]
 
@@ -47,6 +56,7 @@ METRICS: dict[str, Callable[[Sequence[RowScore]], float | None]] = {
     "f1_normalized": _from_counts("f1", "normalized"),
     "well_formed": lambda rows: share([row.well_formed for row in rows]),
     "cut_off": lambda rows: share([row.cut_off for row in rows]),
+    "refused": lambda rows: share([row.refused for row in rows]),
 }
 
 

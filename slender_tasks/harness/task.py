@@ -157,7 +157,7 @@ class EntityTask(Task):
         return figure(metric, rows)
 
     def higher_is_better(self) -> dict[str, bool]:
-        return {metric: metric not in ("cut_off", "f1_stderr") for metric in METRICS}
+        return {metric: metric not in ("cut_off", "refused", "f1_stderr") for metric in METRICS}
 
     def override_metric(self, metric_name: str) -> None:
         """`--predict_only` asks to skip scoring, which here costs next to nothing."""

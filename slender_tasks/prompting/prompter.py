@@ -54,6 +54,12 @@ class Prompter:
             for step, pass_ in self.passes.items()
         }
 
+    @property
+    def ends_lists(self) -> bool:
+        """Whether an answer may be ended early, by the probabilities of its items."""
+        rules = (self.constraint.grounding(pass_, self.schema) for pass_ in self.passes.values())
+        return any(rule and rule.separator for rule in rules)
+
     def questions(self, row: Row, answers: Sequence[Answer] = ()) -> list["Question"]:
         """What to ask about a row, given the answers so far. Nothing once the row is done."""
         spans = pieces.split(row)
@@ -106,13 +112,26 @@ class Question(NamedTuple):
     def copy_source(self) -> str:
         return self._pass.copy_source(self.row, self.prompter.schema)
 
-    def grammar(self) -> str:
-        """The GBNF of the answer. It lets a model open and end with the whitespace that its tokenizer prefers."""
-        rules = self.prompter.constraint.grammar(self._pass, self.row, self.prompter.schema)
-        return rules + gbnf.rules({"root": r"[ \n]{0,2} answer [ \n]{0,3}"})
+    @property
+    def has_grammar(self) -> bool:
+        return self.prompter.constraint.has_grammar
+
+    def grammar(self, closing: str = "") -> str:
+        """The GBNF of the answer. A model may put its own whitespace around that, and the `closing` of its wrapper."""
+        return _with_root(self.prompter.constraint.grammar(self._pass, self.row, self.prompter.schema), closing)
+
+    def opening_grammar(self, closing: str, *, steered: bool = False) -> str:
+        """As much of the grounded grammar as a server must hold to. A `steered` answer may not open with nothing."""
+        rules = self._pass.opening_grammar(self.row, self.prompter.schema, may_be_empty=not steered)
+        return _with_root(rules, closing, '" "?') if steered else _with_root(rules, closing)
 
     def json_schema(self) -> dict[str, Any] | None:
         return self._pass.json_schema(self.prompter.schema)
 
     def grounding(self) -> Grounding | None:
         return self.prompter.constraint.grounding(self._pass, self.prompter.schema)
+
+
+def _with_root(rules: str, closing: str, lead: str = r"[ \n]{0,2}") -> str:
+    ending = f" ({gbnf.literal(closing)})?" if closing else ""
+    return rules + gbnf.rules({"root": rf"{lead} answer [ \n]{{0,3}}{ending}"})

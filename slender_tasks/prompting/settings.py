@@ -11,6 +11,8 @@ from slender_tasks.credentials import without_secrets
 from slender_tasks.errors import SlenderError, unknown
 
 DEFAULT_SEED = 1234
+# Tokens of reasoning, for a model that reasons though it is asked not to.
+_DEFAULT_BUDGET = 2048
 _CAP_NAMES = ("max_gen_toks", "max_new_tokens", "max_tokens", "max_completion_tokens")
 
 
@@ -103,6 +105,15 @@ class Settings(BaseModel):
         options = options.model_copy(update={"examples": options.examples or dataset.examples})
         defaults = {"format": dataset.format, "shots": dataset.shots}
         return cls.model_validate(defaults | chosen | {"dataset": dataset.name, "options": options})
+
+    def with_changes(self, reasoning: int, sampling: dict[str, Any]) -> "Settings":
+        options = self.options.model_copy(update={"reasoning": reasoning})
+        return self.model_copy(
+            update={"options": options, "generation": self.generation.model_copy(update={"sampling": sampling})}
+        )
+
+    def with_default_budget(self) -> "Settings":
+        return self.with_changes(_DEFAULT_BUDGET, self.generation.sampling)
 
     @property
     def is_seeded(self) -> bool:

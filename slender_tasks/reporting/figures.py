@@ -25,6 +25,7 @@ class Standing(Summary, Place):
     f1_sd: float | None
     seeds: list[dict[str, Any]]
     often_cut_off: bool
+    often_refused: bool
     timed_on: str | None
     best_trade_off: bool
     datasets: dict[str, dict[str, Any]]

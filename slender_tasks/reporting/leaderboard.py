@@ -102,6 +102,7 @@ def _standing(system: System, place: Place, columns: list[Member], text: bool) -
         "seeds": [{"seed": run[0].header.signature.seed, "f1": one.counts(one.headline).f1} for run, one in seeds],
         **summary,
         "often_cut_off": (summary["cut_off"] or 0) > CUT_OFF_FLAG,
+        "often_refused": (summary["refused"] or 0) > CUT_OFF_FLAG,
         "timed_on": f"{backend} on {hardware}" if is_timed else None,
         "best_trade_off": False,
         "datasets": datasets,

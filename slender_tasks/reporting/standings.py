@@ -61,6 +61,8 @@ def legend(board: BoardFigures) -> Iterator[str]:
         yield "Figures are means over seeds, and sd is the standard deviation of the seeds' F1."
     if any(system["often_cut_off"] for system in systems):
         yield f"(!) Over {CUT_OFF_FLAG:.0%} of the answers were cut off, so the score may understate the model."
+    if any(system["often_refused"] for system in systems):
+        yield f"(!) Over {CUT_OFF_FLAG:.0%} of the rows were refused by the service, and count as finding no entity."
     marks = clock_marks(board)
     yield from (f"Timed with {clock}{mark}." for clock, mark in marks.items())
     if len(marks) > 1:
@@ -119,6 +121,9 @@ def _row(system: Standing, board: BoardFigures) -> dict[str, Cell]:
         else Cell(UNKNOWN),
         "well formed": Cell(share(system["well_formed"]), system["well_formed"]),
         "cut off": Cell(("(!) " if system["often_cut_off"] else "") + share(system["cut_off"]), system["cut_off"]),
+        "refused": Cell("(!) " * system["often_refused"] + share(system["refused"]), system["refused"])
+        if any(other["refused"] for other in board["systems"])
+        else Cell(UNKNOWN),
         "tokens/row": Cell(UNKNOWN if tokens is None else f"{tokens:,.1f}", tokens),
         "s/row": time,
     }
@@ -163,6 +168,7 @@ def _records(board: BoardFigures) -> Iterator[dict[str, Any]]:
             **_picked(
                 system, "well_formed", "cut_off", "often_cut_off", "tokens_per_row", "seconds_per_row", "timed_on"
             ),
+            **_picked(system, "refused", "often_refused", "prompt_tokens_per_row"),
             **_by_dataset(system),
         }
     for entry in board["published"]:

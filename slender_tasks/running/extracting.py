@@ -106,6 +106,8 @@ def _extract_batch(setup: Setup, batch: list[Document], unit: Unit) -> Iterator[
 
 
 def _found(job: Job, unit: Unit) -> Found:
+    if reason := next((answer.text for answer in job.answers if answer.refused), None):
+        return Found(error=f"the service refused it: {reason}")
     row, schema = job.row, job.setup.prompter.schema
     reading = read_answers(row, job.answers, schema, job.setup.settings.format, "lenient")
     placed = _placed(row, reading.entities, schema.nested, sets=unit == "set")

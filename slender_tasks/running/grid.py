@@ -34,6 +34,7 @@ class Outcome(TypedDict, total=False):
     f1: float | None
     rows: int
     reused: int
+    refused: int
     folders: list[str]
 
 
@@ -120,7 +121,10 @@ def _run_cell(
         result.append(index, job.answers)
     whole = add_up([tally(result) for result in results])
     folders, size = [str(result.folder) for result in results], len(whole.answers)
-    return Outcome(f1=whole.counts(whole.headline).f1, rows=size, reused=size - len(jobs), folders=folders)
+    refused = sum(reading.refused for reading in whole.readings["lenient"])
+    return Outcome(
+        refused=refused, f1=whole.counts(whole.headline).f1, rows=size, reused=size - len(jobs), folders=folders
+    )
 
 
 def _title(dataset: Dataset, settings: Settings) -> str:
@@ -130,4 +134,5 @@ def _title(dataset: Dataset, settings: Settings) -> str:
 
 def _summary(outcome: Outcome) -> str:
     f1 = "undefined" if outcome["f1"] is None else f"{100 * outcome['f1']:.1f}"
-    return f"  F1 {f1} on {outcome['rows']:,} rows, {outcome['reused']:,} of them saved before"
+    refused = f", {outcome['refused']:,} refused" if outcome["refused"] else ""
+    return f"  F1 {f1} on {outcome['rows']:,} rows, {outcome['reused']:,} of them saved before{refused}"

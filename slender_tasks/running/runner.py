@@ -42,7 +42,7 @@ def answer_rows(jobs: Sequence[Job], *, quiet: bool = True) -> Iterator[Job]:
 
 
 def _ask_once(jobs: Sequence[Job], on_progress: OnProgress) -> Iterator[Job]:
-    """One pass of each job. An answer's seconds are the wall time since the one before."""
+    """One pass of each job. Unless the backend tells, an answer's seconds are the wall time since the one before."""
     asked = [(job, request) for job in jobs for request in job.requests]
     awaited = {job: len(job.requests) for job in jobs}
     clock = time.perf_counter()
@@ -50,7 +50,7 @@ def _ask_once(jobs: Sequence[Job], on_progress: OnProgress) -> Iterator[Job]:
         job, request = asked[index]
         seconds, clock, question = time.perf_counter() - clock, time.perf_counter(), request.question
         place = {"step": question.step, "start": question.start, "end": question.end}
-        job.answers.append(answer._replace(seconds=round(seconds, 5), **place))  # type: ignore[arg-type]
+        job.answers.append(answer._replace(seconds=round(answer.seconds or seconds, 5), **place))  # type: ignore[arg-type]
         awaited[job] -= 1
         if not awaited[job]:
             job.answers.sort(key=lambda answer: (answer.start, answer.step))
@@ -65,7 +65,7 @@ def _answers(asked: list[tuple[Job, Request]], on_progress: OnProgress) -> Itera
         for index, completion in backend.generate([request for _, request in asked], on_progress):
             job, request = asked[index]
             job.setup.check(request, completion)
-            yield index, Answer(completion.text, completion.cut_off, completion.tokens)
+            yield index, Answer(**{name: value for name, value in completion._asdict().items() if name != "matcher"})
     elif isinstance(backend, Tagger):
         by_setup = groupby(asked, key=lambda pair: pair[0].setup)
         found = (backend.tag([one.question.row for _, one in same], setup.prompter.schema) for setup, same in by_setup)

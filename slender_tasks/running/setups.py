@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 from typing import Any
 
-from slender_tasks.backends.base import Backend, Completion, Generator, Request
+from slender_tasks.backends.base import SCHEMA_ENGINES, Backend, Completion, Generator, Request
 from slender_tasks.corpora.datasets import Dataset
 from slender_tasks.corpora.rows import Row, has_positions, rows_digest
 from slender_tasks.corpora.schema import Schema
@@ -12,7 +12,7 @@ from slender_tasks.decoding.grammars import accepts
 from slender_tasks.digests import digest
 from slender_tasks.errors import SlenderError
 from slender_tasks.formats.answers import Answer
-from slender_tasks.formats.reading import after_reasoning
+from slender_tasks.formats.marks import after_reasoning
 from slender_tasks.prompting.prompter import Prompter
 from slender_tasks.prompting.settings import Options, Settings
 from slender_tasks.prompting.template import ANSWER_CLOSES, PROMPT_VERSION
@@ -20,7 +20,6 @@ from slender_tasks.scoring.matching import Unit, headline_unit
 from slender_tasks.scoring.results import Header
 from slender_tasks.scoring.signature import Signature, spellings_digest
 
-_SCHEMA_ENGINES = ("lm-format-enforcer", "server's response_format")
 _LIBRARIES = ("slender-tasks", "lm-eval", "transformers", "torch", "llguidance")
 
 
@@ -35,11 +34,13 @@ class Setup:
         pool: Sequence[Row] = (),
         examples: Sequence[Row] | None = None,
     ) -> None:
+        Prompter(settings, schema, (), ())  # A mistake in the settings is told before a service is asked anything.
+        settings = backend.resolve(settings) if isinstance(backend, Generator) else settings
         self.backend, self.settings = backend, settings
         self.prompter = Prompter(settings, schema, pool, examples)
         self.template = self.engine = None
         if isinstance(backend, Generator):
-            self.template = backend.chat_template(settings.options)
+            self.template = backend.template(settings.options).name
             if self.prompter.constraint.has_grammar:
                 _require_capabilities(backend, self.prompter)
                 self.engine = backend.engine(self.prompter)
@@ -62,10 +63,14 @@ class Setup:
 
     def check(self, request: Request, completion: Completion) -> None:
         """Raise if an answer breaks its grammar. An engine that is given a JSON schema may order the keys freely."""
-        question, (text, cut_off, _, matcher) = request.question, completion
-        if self.engine is None or (answer := after_reasoning(text, question.row.text)) is None:
+        question, cut_off, matcher = request.question, completion.cut_off, completion.matcher
+        if (
+            not self.engine
+            or completion.refused
+            or (answer := after_reasoning(completion.text, question.row.text)) is None
+        ):
             return
-        if self.engine in _SCHEMA_ENGINES:
+        if self.engine in SCHEMA_ENGINES:
             held = cut_off or self.prompter.format.read(question.row, {"": answer}, self.prompter.schema, "strict")[1]
         else:
             # The cap may fall inside a character.
@@ -131,11 +136,11 @@ def scoring_unit(dataset: Dataset, options: Options) -> Unit:
 def _require_capabilities(backend: Generator, prompter: Prompter) -> None:
     """Raise if a constraint with a grammar needs what this backend lacks."""
     can, settings, name = backend.capabilities, prompter.settings, backend.name
-    constraint, sampling, way_out = settings.constraint, settings.generation.sampling, "Use --model slender or hf"
+    constraint, sampling = settings.constraint, settings.generation.sampling
     if not can.grammar:
         raise SlenderError(
             f"The backend {name} cannot take a grammar, so it cannot run {constraint} tasks. Use --model"
-            " slender, hf, vllm, local-completions or local-chat-completions, or run the task without a constraint."
+            " slender, hf, vllm or a server, or run the task without a constraint."
         )
     if sampling and not can.sampling_under_grammar:
         raise SlenderError(
@@ -144,14 +149,9 @@ def _require_capabilities(backend: Generator, prompter: Prompter) -> None:
         )
     if settings.generation.until:
         raise SlenderError(f"A {constraint} answer ends by its grammar. Leave `until` out of --gen_kwargs.")
-    if can.token_control:
-        return
-    if any(prompter.constraint.grounding(pass_, prompter.schema) for pass_ in prompter.passes.values()):
+    if sampling.get("do_sample") and prompter.ends_lists:
         raise SlenderError(
-            f"{name} could only approximate `{constraint}`: a grammar alone cannot make every answer end."
-            f" {way_out}, or run the `constrained` task."
+            f"A {constraint} list ends by the model's own best tokens. Leave sampling out of --gen_kwargs."
         )
-    if settings.options.reasoning:
-        raise SlenderError(f"{name} cannot start a grammar after the reasoning. {way_out}, or reasoning=0.")
-    if settings.options.engine != "llguidance":
-        raise SlenderError(f"{name} has its own grammar engine. {way_out}, or leave `engine` out.")
+    if settings.options.engine != "llguidance" and not can.token_control:
+        raise SlenderError(f"{name} has its own grammar engine. Use --model slender or hf, or leave `engine` out.")

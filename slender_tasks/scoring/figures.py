@@ -45,10 +45,12 @@ class Summary(TypedDict):
     scores: list[Entry]
     well_formed: float | None
     cut_off: float | None
+    refused: float | None
     unknown_types: float
     repairs: dict[str, float]
     errors: dict[str, float]
     confusions: list[Confusion]
+    prompt_tokens_per_row: float | None
     tokens_per_row: float | None
     seconds_per_row: float | None
 

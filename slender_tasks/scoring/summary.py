@@ -37,6 +37,7 @@ def summarize(seeds: Sequence[Tally], hidden: Collection[str] = ()) -> Summary:
         "scores": score_entries(seeds, hidden, parsed=first.parsed),
         "well_formed": share([reading.well_formed for reading in readings]) if first.parsed else None,
         "cut_off": share([reading.cut_off for reading in readings]),
+        "refused": share([reading.refused for reading in readings]),
         "unknown_types": _per_seed(sum(len(reading.unknown_types) for reading in readings), seeds),
         "repairs": {repair: _per_seed(times, seeds) for repair, times in _commonest_first(repairs)},
         "errors": {kind: _per_seed(kinds[kind], seeds) for kind in KINDS},
@@ -44,6 +45,7 @@ def summarize(seeds: Sequence[Tally], hidden: Collection[str] = ()) -> Summary:
             {"gold": gold, "predicted": predicted, "count": _per_seed(times, seeds)}
             for (gold, predicted), times in _commonest_first(confusions)
         ],
+        "prompt_tokens_per_row": _per_row(seeds, "prompt_tokens"),
         "tokens_per_row": _per_row(seeds, "tokens"),
         "seconds_per_row": _per_row(seeds, "seconds"),
     }

@@ -1,69 +1,13 @@
-"""A real llama-server, and stand-ins on loopback for the servers that cannot run here or that misbehave."""
-
-import json
-import socket
-import subprocess
-import sys
-import time
-import types
-from contextlib import suppress
-from pathlib import Path
+"""Stand-ins on loopback, for the servers that cannot run here or that misbehave."""
 
 import pytest
-import requests
 from lm_eval.api.registry import get_model
-from small_models import SMALL, Scripted, answers, evaluate, texts, tokenizer
+from real_servers import ENDPOINTS, client
+from small_models import SMALL, evaluate, texts
 
 from slender_tasks.errors import SlenderError
 
 DEMO = "slender_demo"
-TOOLS = Path(__file__).parents[2] / ".tools"
-ENDPOINTS = {"local-completions": "completions", "local-chat-completions": "chat/completions"}
-
-
-def client(address, backend="local-chat-completions", **arguments):
-    return get_model(backend)(model=SMALL, base_url=f"{address}/v1/{ENDPOINTS[backend]}", **arguments)
-
-
-@pytest.fixture(scope="module")
-def llama_server():
-    if not (TOOLS / "model.gguf").exists():
-        pytest.skip("llama.cpp is not installed; run .ci/install-llama")
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    options = f"--host 127.0.0.1 --port {port} --parallel 2 --ctx-size 3072 --threads 2"
-    command = [TOOLS / "llama/bin/llama-server", "--model", TOOLS / "model.gguf", *options.split()]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
-        for _ in range(300):
-            with suppress(requests.ConnectionError):
-                if requests.get(f"http://127.0.0.1:{port}/health").ok:
-                    break
-            time.sleep(0.2)
-        yield f"http://127.0.0.1:{port}"
-        process.terminate()
-
-
-@pytest.mark.parametrize("backend", ENDPOINTS)
-@pytest.mark.parametrize("task", [f"{DEMO}_constrained", f"{DEMO}_json_constrained", f"{DEMO}_csv_grounded"])
-def test_llama_server_holds_each_row_to_its_own_grammar(llama_server, backend, task):
-    figures = evaluate(client(llama_server, backend, num_concurrent=2), task, num_fewshot=2, limit=2)["results"][task]
-    assert figures["well_formed,strict"] == pytest.approx(1 - figures["cut_off,strict"])
-    assert figures["well_formed,strict"] > 0
-
-
-@pytest.mark.parametrize("backend", ENDPOINTS)
-def test_llama_server_tells_of_cut_off_answers_and_long_prompts(llama_server, backend):
-    results = evaluate(
-        client(llama_server, backend), f"{DEMO}_json_constrained", gen_kwargs={"max_gen_toks": 5}, limit=1
-    )
-    assert [(one["cut_off"], one["tokens"]) for one in answers(results, f"{DEMO}_json_constrained")] == [(True, 5)]
-    with pytest.raises(SlenderError, match="longer context"):
-        evaluate(client(llama_server, backend), "slender_demo_arabic", limit=1)
-
-
-def test_grounded_is_refused_on_a_server(llama_server):
-    with pytest.raises(SlenderError, match="could only approximate"):
-        evaluate(client(llama_server), f"{DEMO}_grounded")
 
 
 def test_a_server_that_ignores_grammars_is_an_error_though_its_answers_look_right(serve):
@@ -86,21 +30,10 @@ def test_vllms_server_gets_structured_outputs_and_each_answer_is_checked(serve, 
             evaluate(client(serve(reply)), f"{DEMO}_constrained", limit=2)
 
 
-def test_ollamas_server_constrains_json_alone(serve):
-    def reply(body):
-        required = body.get("response_format", {}).get("json_schema", {}).get("schema", {}).get("required", [])
-        return json.dumps(dict.fromkeys(reversed(required), ()))
-
-    lm, task = client(serve(reply)), f"{DEMO}_json_constrained"
-    assert evaluate(lm, task, limit=2)["results"][task]["well_formed,strict"] == 1
-    with pytest.raises(SlenderError, match="only JSON"):
-        evaluate(lm, f"{DEMO}_constrained")
-
-
 @pytest.mark.parametrize("failure", [503, {"choices": []}, {"choices": [{"message": {"content": None}}]}, [1]])
 def test_a_failed_request_is_retried_or_stops_the_run(serve, failure):
     failures = [failure]
-    lm = client(serve(lambda body: failures.pop() if failures and body["max_tokens"] > 1 else "None"))
+    lm = client(serve(lambda body: failures.pop() if failures and body["max_tokens"] > 32 else "None"))
     assert texts(evaluate(lm, DEMO, limit=2), DEMO) == ["None"] * 2
     with pytest.raises(SlenderError, match="no answer in 1 tries"):
         evaluate(client(serve(lambda body: failure), max_retries=1), DEMO, limit=2)
@@ -124,21 +57,76 @@ def test_reasoning_that_a_server_gives_apart_and_never_ends_is_cut_off(serve):
     assert (figures["cut_off,lenient"], figures["f1,lenient"]) == (1, 0)
 
 
-def test_vllm_is_given_each_rows_grammar(monkeypatch):
-    """vLLM needs a GPU, so this stands in for it, with the names of its 0.36 source."""
-    params = types.SimpleNamespace(SamplingParams=dict, StructuredOutputsParams=dict)
-    monkeypatch.setitem(sys.modules, "vllm.sampling_params", params)
+def test_grounded_is_refused_where_no_probabilities_are_streamed(serve):
+    with pytest.raises(SlenderError, match="could only approximate"):
+        evaluate(client(serve(lambda body: body.get("grammar", "None"))), f"{DEMO}_grounded")
 
-    class VLLM(Scripted):
-        generate_until = Scripted.generate_until
 
-        def _model_generate(self, requests, generate, sampling_params):
-            self.requests = sampling_params
-            output = types.SimpleNamespace(text="", finish_reason="length", token_ids=[7])
-            return [types.SimpleNamespace(outputs=[output])] * len(requests)
+def test_a_field_that_vllm_refuses_for_mistral_is_left_out(serve):
+    refusal, sent = (400, {"message": "chat_template is not supported for Mistral tokenizers."}, {}), []
+    lm = client(serve(lambda body: refusal if "chat_template_kwargs" in body else sent.append(body) or "None"))
+    assert texts(evaluate(lm, DEMO, limit=1), DEMO) == ["None"]
+    assert (sent[-1]["temperature"], sent[-1]["repetition_penalty"]) == (0, 1)
 
-    lm, task = VLLM(), f"{DEMO}_csv_constrained"
-    lm.tokenizer, lm.model_args, lm.max_length = tokenizer(), {"model": "m"}, 4096
-    assert evaluate(lm, task, limit=3)["results"][task]["cut_off,strict"] == 1
-    assert len({request["structured_outputs"]["grammar"] for request in lm.requests}) == 3
-    assert {request["temperature"] for request in lm.requests} == {0}
+
+@pytest.mark.parametrize(
+    ("can_be_off", "changed"), [(True, {"sampling": {"reasoning_effort": "none"}}), (False, {"reasoning": 2048})]
+)
+def test_ollamas_thinking_is_switched_off_or_else_given_a_budget(serve, can_be_off, changed):
+    def reply(body):
+        thinks = not (can_be_off and body.get("reasoning_effort") == "none")
+        is_cut = thinks and body["max_tokens"] < 500
+        message = {"content": "" if is_cut else "None", "reasoning": "So" * thinks}
+        return {"choices": [{"message": message, "finish_reason": "length" if is_cut else "stop"}]}
+
+    results = evaluate(client(serve(reply)), DEMO, limit=1)
+    assert results["results"][DEMO]["well_formed,strict"] == 1
+    assert changed.items() <= results["configs"][DEMO]["metadata"]["header"]["signature"].items()
+
+
+@pytest.mark.parametrize("has_parser", [True, False])
+def test_a_chat_server_must_start_its_grammar_after_the_reasoning(serve, has_parser):
+    def reply(body):
+        grammar = body.get("grammar", "")
+        message = {"content": "zq7" if "zq7" in grammar else "None", "reasoning": "So" * (has_parser or not grammar)}
+        return {"choices": [{"message": message, "finish_reason": "stop"}]}
+
+    lm, task, arguments = client(serve(reply)), f"{DEMO}_constrained", {"metadata": {"reasoning": 99}, "limit": 1}
+    if has_parser:
+        assert texts(evaluate(lm, task, **arguments), task) == ["<think>So</think>None"]
+    else:
+        with pytest.raises(SlenderError, match="cannot start a grammar after the reasoning"):
+            evaluate(lm, task, **arguments)
+
+
+@pytest.mark.parametrize("backend", ["local-chat-completions", "sglang-generate"])
+def test_sglang_is_given_ebnf(serve, backend):
+    def reply(body):
+        fields = body.get("sampling_params", body)
+        if "sampling_params" in body and fields.keys() - {
+            "max_new_tokens",
+            "stop",
+            "temperature",
+            "repetition_penalty",
+            "ebnf",
+        }:
+            return 500
+        text = "zq7" if "zq7" in fields.get("ebnf", "") else "None" if "ebnf" in fields else "Hello"
+        meta = {
+            "finish_reason": {"type": "stop"},
+            "prompt_tokens": len(body.get("input_ids", "")),
+            "completion_tokens": 2,
+        }
+        return {"text": text, "meta_info": meta} if "sampling_params" in body else text
+
+    lm, task = get_model(backend)(model=SMALL, base_url=serve(reply) + "/generate"), f"{DEMO}_constrained"
+    assert texts(evaluate(lm, task, limit=2), task) == ["None"] * 2
+
+
+def test_a_subclass_with_a_protocol_of_its_own_is_asked_through_its_own_code(serve):
+    class Theirs(get_model("local-chat-completions")):
+        def parse_generations(self, outputs, **_):
+            return [outputs["said"]]
+
+    lm = Theirs(model="m", base_url=serve(lambda body: {"said": "None"}))
+    assert texts(evaluate(lm, DEMO, limit=1), DEMO) == ["None"]

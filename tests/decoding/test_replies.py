@@ -39,12 +39,12 @@ def only(word):
 
 def test_a_grammar_starts_after_the_reasoning():
     reply = wishing("hmm </think> no", make_matcher=only("yes"), reasoning=Reasoning("<think>", "</think>", True))
-    assert (reply.thoughts(), reply.answer(), reply.cut_off) == ("<think>hmm </think>", "yes", False)
+    assert (reply.thoughts(), reply.answer(), reply.cut_off) == ("hmm </think>", "yes", False)
 
 
 def test_a_stop_string_does_not_fire_inside_the_reasoning():
     reply = wishing("a STOP b </think> c STOP d", until=["STOP"], reasoning=Reasoning("<think>", "</think>", True))
-    assert (reply.thoughts(), reply.answer()) == ("<think>a STOP b </think>", " c ")
+    assert (reply.thoughts(), reply.answer()) == ("a STOP b </think>", " c ")
 
 
 def test_a_reply_that_reaches_its_cap_is_cut_off():
