@@ -12,6 +12,7 @@ from typing import Literal, NamedTuple
 from slender_tasks.backends.base import Completion, Request
 from slender_tasks.backends.templates import Template
 from slender_tasks.decoding.grammars import byte_matcher
+from slender_tasks.errors import SlenderError
 from slender_tasks.formats.marks import with_reasoning
 
 Finish = Literal["stop", "length", "refused"] | None
@@ -103,6 +104,8 @@ class Watcher:
             self._tokens += 1
             encoded, longer = list(piece.encode()), self.text + piece
             is_refused = self._matcher.try_consume_tokens(encoded) < len(encoded)
+            if is_refused and not (self._grounding.ends_at_refusal or self._grounding.separator in piece):
+                raise SlenderError(f"wrote an answer that breaks its grammar: {longer[:200]!r}.")
             self.stopped = is_refused or self._grounding.ends_before(piece, longer.__str__, math.exp(logprob))
             if self.stopped:
                 return

@@ -26,7 +26,6 @@ from slender_tasks.decoding.precision import dtype_name, fastest_dtype
 from slender_tasks.decoding.progress import Forecast, OnProgress
 from slender_tasks.decoding.replies import Reasoning, Reply, Vocabulary
 from slender_tasks.digests import digest
-from slender_tasks.prompting.settings import Options
 
 logger = logging.getLogger("lm_eval.slender_tasks")
 
@@ -63,9 +62,6 @@ class HuggingFace(TokenizedBackend):
     def vocabulary(self) -> Vocabulary:
         configured = self.lm.model.generation_config.eos_token_id
         ends = [self.lm.tokenizer.eos_token_id, *(configured if isinstance(configured, list) else [configured])]
-        closing = self.make_template(Options(reasoning=1)).wrapper.closes
-        if closing and len(tokens := self.tokenizer.encode(closing, add_special_tokens=False)) == 1:
-            ends += tokens
         return Vocabulary(self.lm.tokenizer, [token for token in dict.fromkeys(ends) if token is not None])
 
     def generate(self, requests: Sequence[Request], on_progress: OnProgress) -> Iterator[tuple[int, Completion]]:

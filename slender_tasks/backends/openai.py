@@ -8,7 +8,7 @@ from slender_tasks.backends.exchanges import Finish, Response
 from slender_tasks.backends.service import MORE_CONTEXT, Fields, Service
 from slender_tasks.backends.templates import Template
 from slender_tasks.errors import SlenderError
-from slender_tasks.prompting.settings import Options, Settings
+from slender_tasks.prompting.settings import Options
 
 FINISHES: dict[str | None, Finish] = {
     None: None,
@@ -25,6 +25,7 @@ def response_format(schema: Any, **more: Any) -> Fields:
 class OpenAIChat(Service):
     dialects = {STRICT_SCHEMA: lambda grammar, schema: response_format(schema, strict=True)}  # noqa: RUF012
     prompt_field, cap_field = "messages", "max_completion_tokens"
+    only_reasoners_sample = True
 
     def body(self, prompt: Any, cap: int, stop: Sequence[str], fields: Fields) -> Fields:
         stops = {"stop": list(stop)} if stop else {}
@@ -46,11 +47,6 @@ class OpenAIChat(Service):
             text, finish = message.get("refusal"), "refused"
         text = (text or reason) if finish == "refused" else (text or "")
         return Response(text + "", finish, usage.get("completion_tokens"), usage.get("prompt_tokens"), thoughts)
-
-    def reasons(self, settings: Settings, probed: Response) -> bool:
-        """A reasoning model may answer a probe without thought, but its fixed temperature gives it away."""
-        is_fixed = settings.generation.sampling.get("temperature") == 1 and self.is_hosted
-        return is_fixed or super().reasons(settings, probed)
 
 
 class OpenAICompletions(OpenAIChat):

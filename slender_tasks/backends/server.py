@@ -28,7 +28,7 @@ class ChatServer(OpenAIChat):
         "server's response_format": lambda grammar, schema: response_format(schema),
         **OpenAIChat.dialects,
     }
-    cap_field, is_hosted = "max_tokens", False
+    cap_field, is_hosted, only_reasoners_sample = "max_tokens", False, False
     logprob_fields: Fields = {"logprobs": True, "top_logprobs": 1}  # noqa: RUF012
 
     def neutral_fields(self, options: Options) -> Fields:

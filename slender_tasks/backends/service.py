@@ -42,7 +42,9 @@ MORE_CONTEXT = "Start the server with a longer context for each slot, or use few
 _ADDRESS = re.compile(r"https?://([^/?#]*@)?(\[[\w:.%]+\]|[^/?#:@]+)(:\d+)?([/?#]|$)", re.IGNORECASE)
 _TOO_LONG = re.compile(r"context|too long|too many tokens|maximum.*length", re.IGNORECASE)
 _HARMLESS_ROW = Row("Ama went from Accra to Lima.")
-_PROBE_WORD, _PROBE_CAP, _REASONING_PROBE_CAP = "zq7", 24, 2048
+_PROBE_WORD, _PROBE_CAP = "zq7", 24
+# Tokens for the reasoning in a probe. A server of one's own may have a short context.
+_HOSTED_THOUGHTS, _OWN_THOUGHTS = 2048, 1024
 
 
 class ChatTurns(Template):
@@ -62,6 +64,8 @@ class Service(TokenizedBackend):
     context = None
     vendor, is_hosted = "OpenAI", True
     seed_field: str | None = "seed"
+    # A reasoning model may answer a probe without thought. Then its fixed temperature may give it away.
+    only_reasoners_sample = False
     dialects: dict[str, Dialect]
 
     def __init__(self, lm: Any) -> None:
@@ -208,7 +212,9 @@ class Service(TokenizedBackend):
         prompt = template.prompt([{"role": "user", "content": question}])
         if template.opens_reasoning:
             return template.continued(prompt, ""), _PROBE_CAP
-        return prompt, _PROBE_CAP + (max(budget, _REASONING_PROBE_CAP) if budget or self.is_hosted else 0)
+        return prompt, _PROBE_CAP + (
+            max(budget, _HOSTED_THOUGHTS) if self.is_hosted else budget and max(budget, _OWN_THOUGHTS)
+        )
 
     def probe(self, settings: Settings, fields: Fields) -> Response:
         return self.ask(settings, *self.probe_question(settings), fields)
@@ -231,6 +237,7 @@ class Service(TokenizedBackend):
         if forced.pop("temperature", 0) != 0:
             forced |= {"do_sample": True, "temperature": fields["temperature"]}
             logger.warning("%s cannot decode greedily, so it samples, as the signature says.", self.lm.model)
+            response = response._replace(thoughts="") if self.only_reasoners_sample else response
         agreed = settings.with_changes(settings.options.reasoning, asked | forced)
         self._neutral[_key(agreed)] = {name: fields[name] for name in neutral.keys() & fields.keys()}
         return agreed, response

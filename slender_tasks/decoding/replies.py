@@ -100,6 +100,8 @@ class Reply:
         if self._due and token != self._due[0]:
             return False
         matcher = self.matcher
+        if matcher and self.until and self.vocabulary.piece(token) in self.until:
+            token = self.vocabulary.end_tokens[0]  # A grammar cannot name a special token, such as a wrapper's end.
         if matcher is None or self._opens_reasoning(token):
             self.append(token)
         elif token < self.vocabulary.size and matcher.take(token):
