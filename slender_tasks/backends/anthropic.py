@@ -6,7 +6,7 @@ from typing import Any
 from slender_tasks.backends.base import STRICT_SCHEMA
 from slender_tasks.backends.exchanges import Finish, Response
 from slender_tasks.backends.service import Fields, Service
-from slender_tasks.prompting.settings import Options
+from slender_tasks.prompting.settings import Settings
 
 _FINISHES: dict[str, Finish] = {
     **dict.fromkeys(("end_turn", "stop_sequence"), "stop"),
@@ -17,14 +17,15 @@ _PROMPT_COUNTS = ("input_tokens", "cache_creation_input_tokens", "cache_read_inp
 
 
 class Anthropic(Service):
-    vendor, seed_field = "Anthropic", None
+    vendor = "Anthropic"
     dialects = {  # noqa: RUF012
         STRICT_SCHEMA: lambda grammar, schema: {"output_config": {"format": {"type": "json_schema", "schema": schema}}}
     }
 
-    def choices(self, options: Options) -> dict[str, list[Any]]:
-        thinking = [{"type": "enabled", "budget_tokens": options.reasoning}, {"type": "adaptive"}]
-        return super().choices(options) | ({"thinking": thinking} if options.reasoning else {})
+    def choices(self, settings: Settings) -> dict[str, list[Any]]:
+        budget = settings.options.reasoning
+        thinking = [{"type": "enabled", "budget_tokens": budget}, {"type": "adaptive"}]
+        return super().choices(settings) | ({"thinking": thinking} if budget else {})
 
     def body(self, prompt: Any, cap: int, stop: Sequence[str], fields: Fields) -> Fields:
         stops = {"stop_sequences": list(stop)} if stop else {}

@@ -8,7 +8,7 @@ from slender_tasks.backends.exchanges import Finish, Response
 from slender_tasks.backends.service import MORE_CONTEXT, Fields, Service
 from slender_tasks.backends.templates import Template
 from slender_tasks.errors import SlenderError
-from slender_tasks.prompting.settings import Options
+from slender_tasks.prompting.settings import Options, Settings
 
 FINISHES: dict[str | None, Finish] = {
     None: None,
@@ -31,6 +31,9 @@ class OpenAIChat(Service):
         stops = {"stop": list(stop)} if stop else {}
         return {"model": self.lm.model, self.prompt_field: prompt, self.cap_field: cap, **stops, **fields}
 
+    def neutral_fields(self, settings: Settings) -> Fields:
+        return {"seed": settings.seed}
+
     def parse(self, reply: Any) -> Response:
         if reply.get("truncated"):
             raise SlenderError(f"cut a prompt. {MORE_CONTEXT}")
@@ -50,7 +53,8 @@ class OpenAIChat(Service):
 
 
 class OpenAICompletions(OpenAIChat):
-    prompt_field, cap_field, is_hosted = "prompt", "max_tokens", False
+    prompt_field, cap_field = "prompt", "max_tokens"
+    is_hosted = applies_the_template = False  # No such model reasons, and its context may be short.
 
     def make_template(self, options: Options) -> Template:
         return Template()

@@ -31,19 +31,11 @@ class ChatServer(OpenAIChat):
     cap_field, is_hosted, only_reasoners_sample = "max_tokens", False, False
     logprob_fields: Fields = {"logprobs": True, "top_logprobs": 1}  # noqa: RUF012
 
-    def neutral_fields(self, options: Options) -> Fields:
+    def neutral_fields(self, settings: Settings) -> Fields:
         """A model's own penalty would punish the copying of names."""
-        arguments = thinking_switches(options.reasoning > 0) | {"date_string": DATE.strftime("%d %b %Y")}
-        chat = {"chat_template_kwargs": arguments} if self.prompt_field == "messages" else {}
-        return {"repeat_penalty": 1.0, "repetition_penalty": 1.0, **chat}
-
-    def without_reasoning(self, settings: Settings) -> Settings | None:
-        """Ollama takes no arguments for the template."""
-        with suppress(Rejected):
-            sampling = {"reasoning_effort": "none"} | settings.generation.sampling
-            agreed, response = self.negotiate(settings.with_changes(0, sampling))
-            return None if self.reasons(agreed, response) else agreed
-        return None
+        arguments = thinking_switches(settings.options.reasoning > 0) | {"date_string": DATE.strftime("%d %b %Y")}
+        chat = {"chat_template_kwargs": arguments} if self.applies_the_template else {}
+        return {**super().neutral_fields(settings), "repeat_penalty": 1.0, "repetition_penalty": 1.0, **chat}
 
     def identify(self) -> dict[str, Any]:
         """llama.cpp serves whatever file it was started with, under any name, so the server is asked what it holds."""
@@ -61,7 +53,7 @@ class ChatServer(OpenAIChat):
         return super().generate(requests, on_progress)
 
     def streams_probabilities(self, settings: Settings) -> bool:
-        prompt, cap = self.probe_question(settings)
+        prompt, cap = self.probes.question(settings)
         body = self.body(self.as_sent(prompt), cap, (), self.logprob_fields)
         with (
             suppress(SlenderError, LookupError, TypeError, AttributeError),
@@ -73,12 +65,8 @@ class ChatServer(OpenAIChat):
     def send(self, body: Fields, call: Call | None) -> Response:
         if not (call and call.watched):
             return super().send(body, call)
-        watcher, thoughts, thought_tokens, reason = (
-            Watcher(call, self.template(call.request.settings.options)),
-            "",
-            0,
-            None,
-        )
+        watcher = Watcher(call, self.template(call.request.settings.options))
+        thoughts, thought_tokens, reason = "", 0, None
         with closing(self.client.stream(body | self.logprob_fields)) as chunks:
             for choice in (choice for chunk in chunks for choice in chunk.get("choices") or ()):
                 text, thought = read_message(choice.get("delta") or {"content": choice.get("text")})
@@ -103,7 +91,7 @@ class ChatServer(OpenAIChat):
     def _check_context(self, request: Request) -> None:
         """Ollama cuts a prompt without a word. A prompt that is whole counts more tokens with more words before it."""
         padding, prompt = "so " * request.cap, request.prompt
-        if self.prompt_field == "messages":
+        if self.applies_the_template:
             first, *rest = json.loads(prompt)
             padded = json.dumps([first | {"content": padding + first["content"]}, *rest])
         else:
@@ -119,7 +107,8 @@ class ChatServer(OpenAIChat):
 class Server(ChatServer):
     """`local-completions`, for which the template is applied here."""
 
-    prompt_field, uses_hub, logprob_fields = "prompt", True, {"logprobs": 1}
+    prompt_field, logprob_fields = "prompt", {"logprobs": 1}
+    applies_the_template, uses_hub = False, True
 
     def make_template(self, options: Options) -> Template:
         if options.chat_template and not self.has_tokenizer:
@@ -129,9 +118,6 @@ class Server(ChatServer):
                 " For a model with no template, add --metadata '{\"chat_template\": false}'."
             )
         return TokenizedBackend.make_template(self, options)
-
-    def reasons(self, settings: Settings, probed: Response) -> bool:
-        return False  # The template tells.
 
     def as_sent(self, prompt: str) -> Any:
         """Token ids where they can be had, so that the server adds no second BOS token."""

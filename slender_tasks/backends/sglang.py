@@ -6,15 +6,14 @@ from typing import Any
 from slender_tasks.backends.exchanges import Response
 from slender_tasks.backends.server import Server
 from slender_tasks.backends.service import Fields
-from slender_tasks.prompting.settings import Options, Settings
+from slender_tasks.prompting.settings import Settings
 
 
 class SglangGenerate(Server):
     dialects = {"server's ebnf": Server.dialects["server's ebnf"]}  # noqa: RUF012
-    seed_field = "sampling_seed"
 
-    def neutral_fields(self, options: Options) -> Fields:
-        return {"repetition_penalty": 1.0}
+    def neutral_fields(self, settings: Settings) -> Fields:
+        return {"sampling_seed": settings.seed, "repetition_penalty": 1.0}
 
     def special_token_fields(self, mark: str) -> Fields:
         return {"skip_special_tokens": False}

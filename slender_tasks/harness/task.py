@@ -64,7 +64,7 @@ class EntityTask(Task):
         own = TaskConfig(task=config["task"], generation_kwargs={"until": []}, metadata=self.options.model_dump())
         own.generation_kwargs = dict(config.get("generation_kwargs") or {})
         # lm-eval lets a default of 0 override --num_fewshot.
-        own.num_fewshot = config.get("num_fewshot") or self.dataset.shots or None
+        own.num_fewshot = config.get("num_fewshot") or self.whole.shots or None
         lm_eval_internals.set_task_state(self, own, [])
 
     @property
@@ -122,10 +122,9 @@ class EntityTask(Task):
             first = (job := Job(setup, row := rows[place])).requests[0]
             arguments = {"until": list(first.until), "max_gen_toks": first.cap, "do_sample": False}
             arguments |= without_secrets(first.sampling) | {"slender_key": digest([key, row.text, row.tokens])}
-            instances.append(
-                RowRequest(self.OUTPUT_TYPE, doc, (first.prompt, arguments), 0, (self.task_name, place, 1))
-            )
-            instances[-1].job = job
+            request = RowRequest(self.OUTPUT_TYPE, doc, (first.prompt, arguments), 0, (self.task_name, place, 1))
+            request.job = job
+            instances.append(request)
         # The log's samples hold corpus text anyway, and its results do not.
         docs[0][1]["examples"] = [row.to_json() for row in setup.prompter.examples]
 
@@ -191,6 +190,5 @@ def _loading(backend: Backend) -> dict[str, Any]:
     name, args = map(lm_eval_internals.simple_evaluate_argument, ("model", "model_args"))
     name, args = (name, parse_arguments(args)) if isinstance(name, str) else (backend.name, {})
     model = args.pop("pretrained", None) or args.pop("model", None)
-    return ModelSpec(
-        model=model if isinstance(model, str) else backend.identity["name"], backend=name, args=args
-    ).saved(backend)
+    model = model if isinstance(model, str) else backend.identity["name"]
+    return ModelSpec(model=model, backend=name, args=args).saved(backend)

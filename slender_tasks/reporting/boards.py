@@ -32,7 +32,7 @@ def make_boards(runs: list[Run], notes: list[str]) -> list[Board]:
 def _is_fuller_seed(other: Run, run: Run) -> bool:
     """A seed that was stopped halfway needs no board of its own."""
     ours, theirs = run.first.header, other.first.header
-    is_fuller = other.members.keys() > run.members.keys() and ours.signature.seed != theirs.signature.seed
+    is_fuller = other.members.keys() > run.members.keys() and run.seed != other.seed
     return is_fuller and ours.group is not None and shared_traits(ours) == shared_traits(theirs)
 
 
@@ -43,7 +43,9 @@ def _board(first: Run, runs: list[Run], notes: list[str]) -> Board:
         system.name = name
         if name.rpartition("#")[2].isdigit() and not system.fits(name):
             notes.append(f"{name} is a repeat of {name.rpartition('#')[0]}, with the same set-up.")
-    for header in (run.first.header for run in runs if run.members.keys() < keys):
-        which = "A run" if header.signature.seed is None else f"Seed {header.signature.seed}"
-        notes.append(f"{which} of {header.system} lacks some rows of {first.title}, and is not on that board.")
+    for run in (run for run in runs if run.members.keys() < keys):
+        which = "A run" if run.seed is None else f"Seed {run.seed}"
+        notes.append(
+            f"{which} of {run.first.header.system} lacks some rows of {first.title}, and is not on that board."
+        )
     return Board(first.title, first.members, sorted(systems, key=lambda system: (-system.f1, system.name)))

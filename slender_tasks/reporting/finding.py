@@ -28,7 +28,8 @@ class Member:
         # What was saved together with it: lm-eval's log, or the system's folder unless it was moved out of that.
         home = path.resolve().parent.parent
         is_at_home = home.name.startswith(folder_name(result.header.system))
-        self.origin = path if path.name != HEADER_FILE else home if is_at_home else None
+        self.is_logged = path.name != HEADER_FILE
+        self.origin = path if self.is_logged else home if is_at_home else None
 
     @cached_property
     def tally(self) -> Tally:

@@ -12,7 +12,7 @@ from slender_tasks.reporting.figures import BoardFigures, Comparison, Place, Rep
 from slender_tasks.reporting.finding import Folders, Member, find_results
 from slender_tasks.reporting.published import published_beside
 from slender_tasks.reporting.ranking import difference, is_best_trade_off, rank
-from slender_tasks.reporting.runs import gather_runs
+from slender_tasks.reporting.runs import gather_runs, seed_of
 from slender_tasks.reporting.systems import System
 from slender_tasks.reporting.traits import setting_of
 from slender_tasks.scoring.summary import CUT_OFF_FLAG, caveats, entry_of, score_entries, summarize
@@ -99,7 +99,7 @@ def _standing(system: System, place: Place, columns: list[Member], text: bool) -
         "f1_low": headline["f1_low"],
         "f1_high": headline["f1_high"],
         "f1_sd": headline.get("f1_sd"),
-        "seeds": [{"seed": run[0].header.signature.seed, "f1": one.counts(one.headline).f1} for run, one in seeds],
+        "seeds": [{"seed": seed_of(run), "f1": one.counts(one.headline).f1} for run, one in seeds],
         **summary,
         "often_cut_off": (summary["cut_off"] or 0) > CUT_OFF_FLAG,
         "often_refused": (summary["refused"] or 0) > CUT_OFF_FLAG,

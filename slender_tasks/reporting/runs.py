@@ -29,6 +29,10 @@ class Run:
     def first(self) -> Member:
         return next(iter(self.members.values()))
 
+    @property
+    def seed(self) -> int | None:
+        return seed_of(self.members.values())
+
 
 def gather_runs(members: list[Member], notes: list[str]) -> list[Run]:
     """Results without a run's mark belong together if they share a group and a set-up, and can be paired in one way."""
@@ -40,15 +44,10 @@ def gather_runs(members: list[Member], notes: list[str]) -> list[Run]:
 
     def kin(member: Member) -> Hashable:
         header, signature = member.header, member.header.signature
-        origin = header.group and (header.group, header.run or member.origin)
-        return (
-            group_of(member) or id(member),
-            origin,
-            shared_traits(header),
-            signature.seed,
-            signature.split,
-            signature.labels,
-        )
+        if header.run or (header.group and member.is_logged):
+            return header.run or member.origin, header.system, header.group, signature.format, signature.constraint
+        together = group_of(member) or id(member), header.group and (header.group, member.origin)
+        return together, shared_traits(header), signature.seed, signature.split, signature.labels
 
     runs = []
     for related in grouped(members, kin).values():
@@ -59,6 +58,11 @@ def gather_runs(members: list[Member], notes: list[str]) -> list[Run]:
                 group = group_of(complete[0]) or ""
                 runs.append(_run(complete, group, len(complete[0].header.members or groups.get(group, ()))))
     return runs
+
+
+def seed_of(members: Iterable[Member]) -> int | None:
+    """A member whose examples no seed affects has none."""
+    return next((seed for member in members if (seed := member.header.signature.seed) is not None), None)
 
 
 def grouped(items: Iterable[Item], key: Callable[[Item], Hashable]) -> dict[Any, list[Item]]:

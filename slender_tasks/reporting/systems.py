@@ -8,7 +8,7 @@ from statistics import fmean
 from typing import Any
 
 from slender_tasks.reporting.finding import Member
-from slender_tasks.reporting.runs import grouped
+from slender_tasks.reporting.runs import grouped, seed_of
 from slender_tasks.reporting.traits import MAIN_SETTINGS, traits_of, word_for
 from slender_tasks.scoring.results import Header
 from slender_tasks.scoring.tallies import Tally, add_up
@@ -53,10 +53,10 @@ def gather_systems(runs: list[list[Member]]) -> list[System]:
     """Runs that differ in anything but their seed are never averaged, and a repeated run is a system of its own."""
     systems: dict[tuple[str, int], System] = {}
     repeats: dict[tuple[str, int | None], list[Any]] = {}
-    for run in sorted(runs, key=lambda run: run[0].header.signature.seed or 0):
+    for run in sorted(runs, key=lambda run: seed_of(run) or 0):
         header, answers = run[0].header, [member.result.answers for member in run]
         key = json.dumps([header.system, traits := traits_of([member.header for member in run])], sort_keys=True)
-        earlier = repeats.setdefault((key, header.signature.seed), [])
+        earlier = repeats.setdefault((key, seed_of(run)), [])
         # A model's answers that are equal down to their times were saved twice, and given once.
         if not (header.backend and answers in earlier):
             systems.setdefault((key, len(earlier)), System(traits)).runs.append(run)

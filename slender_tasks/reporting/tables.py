@@ -3,11 +3,10 @@
 import csv
 import io
 import re
-from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import regex
-from rich.cells import cell_len
+from tabulate import tabulate
 
 UNKNOWN = "–"
 
@@ -25,20 +24,14 @@ class Table(NamedTuple):
     left: tuple[int, ...] = (0,)
 
     def text(self) -> str:
-        lines = [[printable(cell) for cell in line] for line in [self.header, *self.rows]]
-        widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
-        lines.insert(1, ["-" * width for width in widths])
-        return "\n".join("  ".join(self._padded(line, widths)).rstrip() for line in lines)
+        header, *rows = ([printable(cell) for cell in line] for line in [self.header, *self.rows])
+        sides = ["left" if column in self.left else "right" for column in range(len(header))]
+        return tabulate(rows, header, colalign=sides, disable_numparse=True, preserve_whitespace=True)
 
     def markdown(self) -> str:
         lines = [[escape_markdown(cell) for cell in line] for line in [self.header, *self.rows]]
         lines.insert(1, ["---" if column in self.left else "--:" for column in range(len(self.header))])
         return "\n".join(f"| {' | '.join(line)} |" for line in lines)
-
-    def _padded(self, line: list[str], widths: list[int]) -> Iterable[str]:
-        for column, (cell, width) in enumerate(zip(line, widths, strict=True)):
-            gap = " " * (width - cell_len(cell))
-            yield cell + gap if column in self.left else gap + cell
 
 
 def to_csv(records: list[dict[str, Any]]) -> str:

@@ -19,6 +19,7 @@ _BY_DATASET: dict[str, Callable[[Header], Any]] = {
     "definitions": lambda header: {name: tag.definition for name, tag in header.label_schema.definitions.items()},
     "prompt": lambda header: header.signature.prompt,
     "pool": lambda header: header.signature.pool,
+    "selectors": lambda header: header.signature.examples,
     "spellings": lambda header: spellings_digest(header.label_schema),
     "schema": lambda header: header.label_schema.model_dump(),
 }

@@ -43,7 +43,7 @@ def _restore(
         )
     loaded = ModelSpec(**header.loading).overridden(model, backend, args).load()
     unchanged = {}
-    if dataset not in (None, settings.dataset):
+    if dataset not in (None, settings.dataset, header.group):
         other = find_dataset(dataset or "").parts[0]
         setup, unit = Setup.on(other, loaded, **dict(settings)), scoring_unit(other, settings.options)
     elif header.format_version == 1:  # It kept no examples.
@@ -58,9 +58,8 @@ def _restore(
         unchanged["prompt"] = setup.prompt_digest == header.signature.prompt
     if not (model or backend or parse_arguments(args).keys() & {"dtype", "base_url"}):
         # A config's digest also moves with the version of transformers. Format 1 took only a sample of the weights.
-        known = header.identity.keys() - (
-            {"config", "weights", "settings"} if header.format_version == 1 else {"config"}
-        )
+        unsure = {"config", "weights", "settings"} if header.format_version == 1 else {"config"}
+        known = header.identity.keys() - unsure
         unchanged["model"] = all(loaded.identity.get(key) == header.model[key] for key in known)
         unchanged["chat template"] = (setup.template or "none") == (header.signature.chat_template or "none")
     if changed := [name for name, same in unchanged.items() if not same]:

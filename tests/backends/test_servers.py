@@ -109,6 +109,7 @@ def test_sglang_is_given_ebnf(serve, backend):
             "temperature",
             "repetition_penalty",
             "ebnf",
+            "sampling_seed",
         }:
             return 500
         text = "zq7" if "zq7" in fields.get("ebnf", "") else "None" if "ebnf" in fields else "Hello"

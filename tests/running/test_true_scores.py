@@ -260,6 +260,20 @@ def test_a_result_runs_again_without_its_dataset(examples, home, tmp_path):
     assert json.loads(header.read_text())["prompt"][""].startswith(Attentive.prompts[-2][:200])
 
 
+def test_members_with_different_defaults_are_one_run_under_both_commands(edit, tmp_path):
+    folder = Path(find_dataset("demo").path).parents[1] / "demo"
+    for name, examples, shots in ("dense", "dense", 2), ("drawn", "random", 1):
+        slender_tasks.add_dataset(name, folder / "english_test.jsonl", train=folder / "english_train.jsonl")
+        edit(name, lambda definition, own={"examples": examples, "shots": shots}: definition.update(own))
+    slender_tasks.add_dataset("mixed", members=["dense", "drawn"])
+    slender_tasks.run(tmp_path / "run", models="m", backend="attentive", datasets="mixed", seeds=2)
+    log(tmp_path / "log", "slender_mixed")
+    for out, seeds in ("run", [1234, 1235]), ("log", [1234]):
+        ((system,),) = (board["systems"] for board in slender_tasks.report(tmp_path / out)["boards"])
+        assert (system["rows"], [one["seed"] for one in system["seeds"]]) == (120, seeds)
+        assert all("shots:2" in signature for signature in system["signatures"])
+
+
 def test_a_copy_of_a_killed_group_resumes_as_another_run(group, tmp_path):
     folders = run(tmp_path / "first", group)["folders"]
     (answers := Path(folders[1]) / "answers.jsonl").write_text(answers.read_text().split("\n", 3)[3])
