@@ -65,7 +65,8 @@ class TestLlamaCpp(Server):
     tokens_metric = "llamacpp:n_decode_total"
 
     @pytest.fixture(scope="class")
-    def address(self):
+    @classmethod
+    def address(cls):
         with real_servers.llama_cpp(
             "float32.gguf", "--parallel 2 --ctx-size 3072 -ctk f32 -ctv f32 -fa off"
         ) as address:
@@ -77,7 +78,8 @@ class TestVllm(Server):
     tokens_metric = "vllm:generation_tokens_total"
 
     @pytest.fixture(scope="class")
-    def address(self):
+    @classmethod
+    def address(cls):
         with real_servers.vllm() as address:
             yield address
 
@@ -99,7 +101,8 @@ def test_vllm_in_process(grounded_here, tmp_path):
 
 class TestOllama:
     @pytest.fixture(scope="class")
-    def address(self):
+    @classmethod
+    def address(cls):
         with real_servers.ollama() as address:
             yield address
 
