@@ -2,6 +2,7 @@
 
 All but Ollama compute in float32, where the target is 95 of 100. It needs `.ci/install-servers`.
 Usage: python benchmarks/served.py vllm-server|vllm|llama.cpp|ollama [ROWS]
+The runs are kept in the folder that the variable OUT names, if it is set.
 """
 
 import os
@@ -32,7 +33,7 @@ SERVERS = {
 }
 
 
-def run(out, backend, arguments, grids, rows, model=SMALL):
+def run(out, backend, arguments, grids, rows, model):
     """Print each cell's score, and return the grounded answers."""
     python, environment = sys.executable, os.environ
     if backend == "vllm":
@@ -64,7 +65,7 @@ def main(name, rows="100"):
             )
     for backend, theirs in found.items():
         if theirs:
-            ours = run(out, "slender", {"dtype": "float32"}, GROUNDED, rows)
+            ours = run(out, "slender", {"dtype": "float32"}, GROUNDED, rows, SMALL)
             same = sum(one.text == other.text for one, other in zip(ours, theirs, strict=True))
             print(f"{name}, {backend}: {same} of {rows} grounded answers equal", flush=True)
     subprocess.run([sys.executable, "-m", "slender_tasks", "report", Path(out, name)], check=True)

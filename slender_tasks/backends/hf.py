@@ -168,8 +168,10 @@ class HuggingFace(TokenizedBackend):
             reasoning = Reasoning(*template.reasoning, True, opening)
         elif options.reasoning or not question.has_grammar:
             reasoning = Reasoning(*template.reasoning, False)
+        # Servers steer to any allowed token. A grounded list must be the same there as here.
+        forcing = not question.prompter.ends_lists
         matchers = {
-            "llguidance": lambda: self._engines.for_grammar(question.grammar(closing)),
+            "llguidance": lambda: self._engines.for_grammar(question.grammar(closing), forcing=forcing),
             "lm-format-enforcer": lambda: self._engines.for_json_schema(question.json_schema() or {}),
         }
         return Reply(

@@ -49,7 +49,7 @@ class Vllm(TokenizedBackend):
             while waiting or live:
                 for index, call, prompt in self._take(waiting):
                     live[name := uuid.uuid4().hex] = index, _Output(self._watcher(call))
-                    tokens = {"prompt_token_ids": prompt}
+                    tokens = {"type": "token", "prompt_token_ids": prompt}
                     engine.add_request(name, tokens, _sampling_params(call), lora_request=self.lm.lora_request)
                 for output in engine.step():
                     if output.request_id in live and (response := live[output.request_id][1].read(output)):

@@ -20,10 +20,10 @@ class Engines:
         self.tokenizer = tokenizer
         self.end_tokens = list(end_tokens)
         # Rows that are not grounded mostly share one grammar.
-        self._compiled = lru_cache(1)(lambda gbnf: grammars.compiled(self._vocabulary, gbnf))
+        self._compiled = lru_cache(1)(lambda gbnf, forcing: grammars.compiled(self._vocabulary, gbnf, forcing))
 
-    def for_grammar(self, gbnf: str) -> GrammarMatcher:
-        return LlguidanceMatcher(self._compiled(gbnf).deep_copy(), self._vocabulary, self.end_tokens)
+    def for_grammar(self, gbnf: str, *, forcing: bool = True) -> GrammarMatcher:
+        return LlguidanceMatcher(self._compiled(gbnf, forcing).deep_copy(), self._vocabulary, self.end_tokens)
 
     def for_json_schema(self, json_schema: dict[str, Any]) -> GrammarMatcher:
         try:

@@ -23,8 +23,9 @@ _LIMITS = LLParserLimits(
 )
 
 
-def compiled(vocabulary: LLTokenizer, gbnf: str) -> LLMatcher:
-    state = LLMatcher(vocabulary, _as_lark(gbnf), log_level=0, limits=_LIMITS)
+def compiled(vocabulary: LLTokenizer, gbnf: str, forcing: bool = True) -> LLMatcher:
+    """With `forcing`, text that the grammar leaves no choice in is steered to the tokenizer's own tokens for it."""
+    state = LLMatcher(vocabulary, _as_lark(gbnf, forcing), log_level=0, limits=_LIMITS)
     raise_on_error(state)
     return state
 
@@ -47,7 +48,7 @@ def runs_through(state: LLMatcher, tokens: list[int], *, whole: bool) -> bool:
     return state.consume_tokens(tokens) and (state.is_accepting() or not whole)
 
 
-def _as_lark(gbnf: str) -> str:
+def _as_lark(gbnf: str, forcing: bool) -> str:
     """Every rule as a terminal, which suits the regular grammars of the formats.
 
     llguidance's own converter gives the same language, but walks the text in Python, one character at a time.
@@ -56,7 +57,7 @@ def _as_lark(gbnf: str) -> str:
     parts[::2] = "\0".join(parts[::2]).upper().replace("-", "_").replace("::=", ":").split("\0")
     parts[1::2] = [part if part[0] == '"' else "/" + part.replace("/", r"\/") + "/" for part in parts[1::2]]
     # llguidance tokenises forced text itself, which goes wrong where the tokenizer normalises Unicode, as Qwen's does.
-    options = json.dumps({"no_forcing": not unicodedata.is_normalized("NFKC", gbnf)})
+    options = json.dumps({"no_forcing": not (forcing and unicodedata.is_normalized("NFKC", gbnf))})
     lark = f"%llguidance {options}\nstart: ROOT\n{''.join(parts)}"
     return json.dumps({"grammars": [{"lark_grammar": lark}]})
 

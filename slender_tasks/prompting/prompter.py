@@ -54,7 +54,7 @@ class Prompter:
             for step, pass_ in self.passes.items()
         }
 
-    @property
+    @cached_property
     def ends_lists(self) -> bool:
         """Whether an answer may be ended early, by the probabilities of its items."""
         rules = (self.constraint.grounding(pass_, self.schema) for pass_ in self.passes.values())
