@@ -70,8 +70,11 @@ def test_grounded_answers_of_a_real_model_end_and_stand_in_the_text(task):
 @pytest.mark.parametrize("favourite", [" ", "\n", "Accra", ";"])
 @pytest.mark.parametrize("task", GUIDED[1::2])
 def test_a_model_that_prefers_one_token_for_ever_still_ends_a_grounded_answer(task, favourite):
+    """JSON's gaps of whitespace are bounded, but all together they reach the cap, where the answer is closed."""
     results = evaluate(on("slender", favouring(favourite)), task, limit=1)
-    assert (results["results"][task]["well_formed,strict"], results["results"][task]["cut_off,strict"]) == (1, 0)
+    figures, fills_gaps = results["results"][task], "json" in task and favourite.isspace()
+    assert (figures["well_formed,strict"], figures["cut_off,strict"]) == (not fills_gaps, fills_gaps)
+    assert not fills_gaps or "LOCATION" in json.loads(texts(results, task)[0])
 
 
 def test_hf_keeps_whole_batches_though_rows_differ_in_grammar_and_length(add):
