@@ -18,11 +18,12 @@ test: install
 	$(BIN)/python -m pytest
 
 # With the lowest versions of transformers, llguidance and openai that the package allows.
+# There the default attention ignores Gemma 2's soft cap, so the self-check hands that model over.
 test-lowest: install
 	.ci/install-servers lowest
 	PYTHONPATH=.tools/lowest $(BIN)/python -m pytest tests/formats/test_grammars.py tests/decoding/test_replies.py \
 		tests/decoding/test_packed.py tests/harness/test_task.py tests/backends/test_servers.py \
-		tests/backends/test_templates.py -k "not gold_answers_are"
+		tests/backends/test_templates.py -k "not gold_answers_are and not gemma2"
 
 test-vllm: install
 	.ci/install-servers vllm

@@ -5,14 +5,17 @@ Comparing logits would need a text as long as the longest row to meet a window, 
 
 from collections.abc import Callable
 from functools import cache
+from inspect import signature
 from typing import Any, NamedTuple
 
 import torch
-from transformers import DynamicCache
+from transformers import DynamicCache, LlamaModel
 
 from slender_tasks.decoding.plugging import attending_by
 
 _KNOWN_TENSORS = ("position_ids", "s_aux")
+# transformers renamed it after 5.19, and a model ignores the name that it does not know.
+_CACHE_ARGUMENT = "cache" if "cache" in signature(LlamaModel.forward).parameters else "past_key_values"
 _MASK_ROWS_AT_ONCE = 512
 
 
@@ -87,7 +90,7 @@ def _trace(model: Any, tokens: list[int], last_position: int, long_cache: _LongC
         return states.index_fill(-2, torch.tensor([0, 3], device=states.device), torch.nan)
 
     ids, positions = torch.tensor([[tokens], [[0, 1, 2, last_position]]], device=model.device)
-    caching = {"use_cache": False} if long_cache is None else {"use_cache": True, "cache": long_cache}
+    caching = {"use_cache": False} if long_cache is None else {"use_cache": True, _CACHE_ARGUMENT: long_cache}
     with attending_by(model, record, mask_rules=True), model.get_input_embeddings().register_forward_hook(poison):
         logits = model(input_ids=ids, position_ids=positions, **caching).logits
     if not calls:
