@@ -42,7 +42,7 @@ def replies(cap=12):
 
 
 def plain(model, reply):
-    output = model.generate(torch.tensor([reply.prompt]), max_new_tokens=reply.cap, do_sample=False)
+    output = model.generate(torch.tensor([reply.prompt], device=model.device), max_new_tokens=reply.cap, do_sample=False)
     return output[0, len(reply.prompt) :].tolist()
 
 
@@ -66,6 +66,14 @@ def test_replies_equal_transformers_own(name, use_kernels):
     architecture, settings = ARCHITECTURES[name]
     model = tiny_model(architecture, **SMALL_VOCABULARY, **settings)
     assert fill(model, replies(), use_kernels) == [plain(model, reply) for reply in replies()]
+
+
+@pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no CUDA device")
+@pytest.mark.parametrize("name", ARCHITECTURES)
+def test_replies_equal_transformers_own_on_a_gpu(name):
+    architecture, settings = ARCHITECTURES[name]
+    model = tiny_model(architecture, **SMALL_VOCABULARY, **settings).cuda()
+    assert fill(model, replies()) == [plain(model, reply) for reply in replies()]
 
 
 @BOTH_PATHS
