@@ -5,24 +5,27 @@ from typing import Any
 from urllib.parse import unquote
 
 _SECRET = re.compile(r"key(?!word)|secret|passw|auth|header|credential|cookie|token$", re.IGNORECASE)
-# These hold a tokenizer's tokens or a schema's properties, which may be called anything.
-_HARMLESS = re.compile(r"(eos|bos|pad|stop|start|end)_token$|bias|schema|format")
-_ADDRESS = re.compile(r"(url|base|endpoint|address|proxy)$", re.IGNORECASE)
+_TOKENIZERS = re.compile(r"(eos|bos|pad|stop|start|end)_token$")
+# The keys in these are a tokenizer's tokens or a schema's properties, which may be called anything.
+_FREELY_NAMED = ("logit_bias", "sequence_bias", "properties", "$defs")
+_ADDRESS = re.compile(r"(url|base|endpoint|address|proxy|proxies)s?$", re.IGNORECASE)
+_LOGIN = re.compile(r"\w+://[^/\s]*@")
 _WORD = re.compile(r"""[^\s?&=:@/#'",{}\[\]]{4,}""")
 
 
-def without_secrets(arguments: Any) -> Any:
+def without_secrets(arguments: Any, under: str = "") -> Any:
     """A copy of nested arguments without those that are named like a secret, and without credentials in addresses."""
-    if not isinstance(arguments, dict):
+    if isinstance(arguments, list | tuple):
+        return type(arguments)(without_secrets(value, under) for value in arguments)
+    if isinstance(arguments, str):
+        return without_credentials(arguments) if _ADDRESS.search(under) or _LOGIN.match(arguments) else arguments
+    if not isinstance(arguments, dict) or under in _FREELY_NAMED:
         return arguments
-    public = {}
-    for name, value in arguments.items():
-        if _HARMLESS.search(str(name)):
-            public[name] = value
-        elif not _SECRET.search(str(name)):
-            is_address = isinstance(value, str) and _ADDRESS.search(str(name))
-            public[name] = without_credentials(value) if is_address else without_secrets(value)
-    return public
+    return {
+        name: without_secrets(value, str(name))
+        for name, value in arguments.items()
+        if _TOKENIZERS.search(str(name)) or not _SECRET.search(str(name))
+    }
 
 
 def without_credentials(url: str) -> str:
@@ -39,5 +42,7 @@ def masked(text: str, arguments: dict[str, Any]) -> str:
 
 def _words(value: Any) -> set[str]:
     if isinstance(value, dict):
-        return set().union(*map(_words, value.values()))
+        value = list(value.values())
+    if isinstance(value, list | tuple):
+        return set().union(*map(_words, value))
     return set(_WORD.findall(f"{value} {unquote(str(value))}"))

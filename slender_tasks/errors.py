@@ -8,6 +8,10 @@ class SlenderError(ValueError):
     """A user's mistake. The message names the cause and the way out; `slender` prints it and exits with 2."""
 
 
+class NeedsOption(SlenderError):
+    """A file can be read in several ways, and the message names the option that settles it."""
+
+
 def unknown(kind: str, name: str, known: Iterable[str]) -> SlenderError:
     """The error for a mistyped name, with the nearest known one."""
     known = sorted(known)

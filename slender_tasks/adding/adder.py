@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from slender_tasks.adding import folder as folders
+from slender_tasks.adding import keeping
 from slender_tasks.adding.card import card_text
 from slender_tasks.adding.findings import Findings, count_splits, warnings_on
 from slender_tasks.adding.names import check_name
@@ -14,8 +15,11 @@ from slender_tasks.adding.schemas import existing_schema, infer_schema
 from slender_tasks.adding.splitting import parse_shares, split_rows
 from slender_tasks.collector import collector_paused
 from slender_tasks.corpora.datasets import DEFINITION_FILE, dataset_names, load_dataset_file, schema_names
+from slender_tasks.corpora.definitions import DatasetDefinition
 from slender_tasks.corpora.readers import Corpus, read_rows, split_sources
+from slender_tasks.corpora.readers.per_file import PerFile, check_names
 from slender_tasks.corpora.rows import Row, has_positions
+from slender_tasks.corpora.schema import Schema
 from slender_tasks.errors import SlenderError, unknown
 from slender_tasks.harness.task_files import write_task_files
 from slender_tasks.locations import home_folder
@@ -46,7 +50,8 @@ def add_dataset(
     members: Sequence[str] = (),
     columns: str | None = None,
     nested: bool | None = None,
-    encoding: str | None = None,
+    encoding: PerFile = None,
+    offsets: PerFile = None,
     force: bool = False,
 ) -> Findings:
     """Make `$SLENDER_HOME/name` from `file`, whose rows are the test split unless `split` divides them.
@@ -57,7 +62,7 @@ def add_dataset(
     folder = home_folder().absolute() / name
     folders.check_free(folder, force)
     if members:
-        if any(option is not None for option in (file, train, dev, split, document, schema, columns, nested, encoding)):
+        if nested is not None or any((file, train, dev, split, document, schema, columns, encoding, offsets)):
             raise SlenderError("A group takes its rows and types from its members. Give --members and nothing else.")
         return _write(folder, _group(name, members), {})
     if file is None:
@@ -68,10 +73,13 @@ def add_dataset(
     shares = None if split is None else parse_shares(split)
     files = {"test": str(file)} if shares else _files(file, train, dev)
     known = existing_schema(schema) if schema else None
-    read = partial(read_rows, columns=columns, nested=nested, encoding=encoding, document=document, schema=known)
+    check_names(files.values(), encoding=encoding, offsets=offsets)
+    read = partial(
+        read_rows, columns=columns, nested=nested, encoding=encoding, offsets=offsets, document=document, schema=known
+    )
     with collector_paused():
         corpora = {part: read(source) for part, source in files.items()}
-        contents = _dataset(corpora, files, schema)
+        contents = _dataset(corpora, files, schema, keeping.earlier_definition(folder))
         if shares:
             origin = f"{contents.origins['test']}, by --split {split} --seed {seed}"
             splits = split_rows(corpora["test"].rows, shares, seed)
@@ -97,12 +105,15 @@ def _group(name: str, members: Sequence[str]) -> _Contents:
     return _Contents({"description": f"{', '.join(members)}, pooled", "members": list(members)}, {}, {}, [])
 
 
-def _dataset(corpora: dict[str, Corpus], files: dict[str, str], schema: str | None) -> _Contents:
+def _dataset(
+    corpora: dict[str, Corpus], files: dict[str, str], schema: str | None, earlier: DatasetDefinition | None
+) -> _Contents:
     notes = [note for corpus in corpora.values() for note in corpus.notes]
     written: str | dict[str, Any]
     if schema is None:
         labels = (entity.type for corpus in corpora.values() for row in corpus.rows for entity in row.entities)
-        written, remarks = infer_schema(labels)
+        own = earlier.schema_ if earlier and isinstance(earlier.schema_, Schema) else None
+        written, remarks = infer_schema(set(labels), own)
         notes += remarks
     elif schema in schema_names():
         written = schema
@@ -110,8 +121,9 @@ def _dataset(corpora: dict[str, Corpus], files: dict[str, str], schema: str | No
         written = existing_schema(schema).model_dump(mode="json", exclude_defaults=True, exclude={"nested"})
     origins = {split: Path(source).name if Path(source).is_absolute() else source for split, source in files.items()}
     definition = {
-        "description": f"Added from {origins['test']}",
+        "description": f"{keeping.ADDED_FROM}{origins['test']}",
         "nested": any(corpus.nested for corpus in corpora.values()),
+        **(keeping.kept_keys(earlier) if earlier else {}),
         "schema": written,
     }
     return _Contents(definition, {split: corpus.rows for split, corpus in corpora.items()}, origins, notes)

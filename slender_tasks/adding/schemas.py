@@ -1,15 +1,13 @@
 """A new dataset's schema: one that exists, or one made from the labels in its rows."""
 
-import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
+from slender_tasks.adding import keeping
 from slender_tasks.corpora.datasets import dataset_names, find_dataset, find_schema, schema_names
-from slender_tasks.corpora.schema import Schema
+from slender_tasks.corpora.schema import Schema, notes_on_alike
 from slender_tasks.corpora.yaml_files import load_yaml
 from slender_tasks.errors import SlenderError, unknown
 
@@ -25,15 +23,21 @@ def existing_schema(name: str) -> Schema:
     raise unknown("schema", name, {*schema_names(), *dataset_names()})
 
 
-def infer_schema(labels: Iterable[str]) -> tuple[dict[str, Any], list[str]]:
-    """The schema as its YAML holds it, with definitions left for the user to write, and notes on it."""
-    labels = sorted(set(labels))
+def infer_schema(labels: set[str], earlier: Schema | None = None) -> tuple[dict[str, Any], list[str]]:
+    """The schema as its YAML holds it, and notes on it. Definitions are the `earlier` ones, or left to be written."""
     if not labels:
         raise SlenderError("No row has an entity, so there are no types to infer. Check --columns, or give --schema.")
+    if earlier is None:
+        return _of_labels(sorted(labels))
+    schema, notes = _of_labels(sorted(label for label in labels if not keeping.is_covered(label, earlier)))
+    if fault := _fault(both := keeping.merged(schema, earlier)):
+        raise SlenderError(f"The new labels do not fit the types in dataset.yaml: {fault}. Edit it, or give --schema.")
+    return both, notes
+
+
+def _of_labels(labels: list[str]) -> tuple[dict[str, Any], list[str]]:
     notes = [
-        f"The types {' and '.join(alike)} differ only in letter case or punctuation, and are kept apart. "
-        "To merge them in dataset.yaml, move one to the other's `spellings`."
-        for alike in _alike(labels)
+        f"{note} To merge them in dataset.yaml, move one to the other's `spellings`." for note in notes_on_alike(labels)
     ]
     if any("." in label for label in labels):
         schema = {"types": _with_subtypes(labels)}
@@ -66,10 +70,3 @@ def _fault(schema: dict[str, Any]) -> str | None:
     except ValidationError as error:
         return error.errors()[0]["msg"].removeprefix("Value error, ")
     return None
-
-
-def _alike(labels: list[str]) -> list[list[str]]:
-    groups = defaultdict(list)
-    for label in labels:
-        groups["".join(filter(str.isalnum, unicodedata.normalize("NFKC", label).casefold()))].append(label)
-    return [group for group in groups.values() if len(group) > 1]

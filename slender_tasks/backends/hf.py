@@ -183,6 +183,7 @@ class HuggingFace(TokenizedBackend):
             grounding=question.grounding(),
             reasoning=reasoning,
             copy_source=copy_source,
+            chooser=question.chooser(),
         )
 
     def _need(self, prompt: int, cap: int) -> int:

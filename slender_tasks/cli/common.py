@@ -7,14 +7,16 @@ from typing import Any
 import click
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print machine-readable output.")
-encoding_option = click.option("--encoding", help="The files' encoding, where it is not Unicode, such as cp1252.")
 
 
 def file_options(command: Callable[..., None]) -> Callable[..., None]:
     """The options that settle an ambiguous file."""
+    per_file: dict[str, Any] = {"multiple": True, "metavar": "[FILE=]NAME"}
     columns = click.option("--columns", help="The columns of the text and of the entities, by name or number: A,B.")
     nested = click.option("--nested/--flat", default=None, help="Whether entities may stand inside one another.")
-    return columns(nested(encoding_option(command)))
+    encoding = click.option("--encoding", help="An encoding that is not Unicode, such as cp1252.", **per_file)
+    offsets = click.option("--offsets", help="How offsets count, such as utf-16, inclusive or tokens.", **per_file)
+    return columns(nested(encoding(offsets(command))))
 
 
 def print_json(value: Any) -> None:

@@ -5,7 +5,7 @@ from typing import Any
 
 import click
 
-from slender_tasks.cli.common import encoding_option, model_options
+from slender_tasks.cli.common import model_options
 from slender_tasks.errors import SlenderError
 
 
@@ -21,7 +21,7 @@ from slender_tasks.errors import SlenderError
 @model_options
 @click.option("--from", "from_run", metavar="DIR", help="Use the best set-up of this run.")
 @click.option("--system", metavar="NAME", help="With --from: this set-up, by its name in `slender report`.")
-@encoding_option
+@click.option("--encoding", help="The file's encoding, where it is not Unicode, such as cp1252.")
 @click.option("--json", is_flag=True, expose_value=False, help="Print JSON Lines, as it does anyway.")
 def command(file: str, **setup: Any) -> None:
     """Print a line of JSON with the entities of each document in FILE: one a line, plain or as JSON Lines.

@@ -19,6 +19,10 @@ class Constraint:
         """A new rule for where one answer ends, beyond its grammar. It needs a backend with control of each token."""
         return None
 
+    def has_priors(self, pass_: Pass) -> bool:
+        """Whether the model's odds are weighed with the train rows'. This too needs control of each token."""
+        return False
+
 
 class Free(Constraint):
     has_grammar = False

@@ -1,4 +1,4 @@
-"""Names from the input alone, in an answer that always ends."""
+"""Names from the input alone, in an answer that always ends. Inline marks are weighed with priors."""
 
 from functools import partial
 
@@ -17,3 +17,6 @@ class Grounded(Constraint):
     def grounding(self, pass_: Pass, schema: Schema) -> Grounding | None:
         close = partial(pass_.close, schema=schema)
         return None if pass_.ends_by_grammar else Grounding(pass_.items, close, pass_.separator, NO_ENTITY)
+
+    def has_priors(self, pass_: Pass) -> bool:
+        return pass_.marks_in_place

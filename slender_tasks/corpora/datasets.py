@@ -1,14 +1,16 @@
 """Datasets by name. Finding one reads only its YAML file; its rows are fetched and read on first use.
 
 A built-in dataset is `task_configs/datasets/NAME.yaml`, and an added one is `$SLENDER_HOME/NAME/dataset.yaml`.
+`task_configs/families/NAME.yaml` is a group together with its members, which are called `NAME_MEMBER`.
 """
 
 from collections import Counter
 from functools import cache, cached_property
 from pathlib import Path
 
-from slender_tasks.corpora.definitions import SPLITS, DatasetDefinition, Download, FileLocation, OwnCopy
+from slender_tasks.corpora.definitions import SPLITS, DatasetDefinition, Download, Family, FileLocation, OwnCopy
 from slender_tasks.corpora.downloads import checksum, fetch, present_files
+from slender_tasks.corpora.locating import cuts_words
 from slender_tasks.corpora.own_copies import find_copy, present_copies
 from slender_tasks.corpora.readers.text import squeezed
 from slender_tasks.corpora.rows import Row
@@ -16,12 +18,12 @@ from slender_tasks.corpora.schema import Schema
 from slender_tasks.corpora.worldwide import read_articles, read_test_table
 from slender_tasks.corpora.yaml_files import load_yaml
 from slender_tasks.digests import text_digest
-from slender_tasks.errors import SlenderError, unknown
+from slender_tasks.errors import NeedsOption, SlenderError, unknown
 from slender_tasks.locations import DATA_CARDS, TASK_CONFIGS, home_folder
 
 DEFINITION_FILE = "dataset.yaml"
 LABELS = ("refined", "original")
-_BUILTIN = TASK_CONFIGS / "datasets"
+_BUILTIN, _FAMILIES = TASK_CONFIGS / "datasets", TASK_CONFIGS / "families"
 
 
 class Dataset:
@@ -29,13 +31,13 @@ class Dataset:
 
     members: tuple[str, ...] = ()
 
-    def __init__(self, path: Path, definition: DatasetDefinition, schema: Schema) -> None:
+    def __init__(self, path: Path, definition: DatasetDefinition, schema: Schema, name: str = "") -> None:
         self.path = path
         self.definition = definition
         self.schema = schema
-        self.name = path.parent.name if path.name == DEFINITION_FILE else path.stem
-        self.builtin = path.parent == _BUILTIN
-        self.card = DATA_CARDS / f"{self.name}.md" if self.builtin else path.with_name("card.md")
+        self.name = name or (path.parent.name if path.name == DEFINITION_FILE else path.stem)
+        self.builtin = path.parent in (_BUILTIN, _FAMILIES)
+        self.card = DATA_CARDS / f"{path.stem}.md" if self.builtin else path.with_name("card.md")
         self.format: str = definition.format
         self.shots = definition.shots
         self.examples: str = definition.examples
@@ -46,6 +48,13 @@ class Dataset:
     def parts(self) -> list["Dataset"]:
         """The datasets that hold the rows: a group's members, or else this one."""
         return [self]
+
+    @cached_property
+    def answer_schema(self) -> Schema:
+        """The schema, with what only the rows tell about answers: whether names may be parts of words."""
+        if self.builtin or self.schema.subwords or not cuts_words(self.rows("test")):
+            return self.schema
+        return self.schema.model_copy(update={"subwords": True})
 
     @property
     def sources(self) -> dict[str, FileLocation]:
@@ -127,12 +136,10 @@ class Dataset:
     def _read_file(self, path: Path) -> list[Row]:
         from slender_tasks.corpora.readers import read_rows  # imports numpy, which a mere look-up can do without
 
-        options = self.definition.model_dump(include={"columns", "encoding", "document"})
+        options = self.definition.model_dump(include={"columns", "encoding", "offsets", "document"})
         try:
             corpus = read_rows(path, schema=self.schema, nested=self.schema.nested, **options)
-        except SlenderError as error:
-            if " --" not in str(error):
-                raise
+        except NeedsOption as error:
             raise SlenderError(f"{error} For a dataset, the option is a key of that name in {self.path}.") from None
         self.notes += [note.replace("--nested", "`nested: true`") for note in corpus.notes]
         return corpus.rows
@@ -168,7 +175,7 @@ class Group(Dataset):
 
 
 def builtin_names() -> list[str]:
-    return sorted(path.stem for path in _BUILTIN.glob("*.yaml"))
+    return list(_builtin_paths())
 
 
 def dataset_names() -> list[str]:
@@ -177,7 +184,7 @@ def dataset_names() -> list[str]:
 
 
 def find_dataset(name: str) -> Dataset:
-    return load_dataset_file(_find(name))
+    return _load(_find(name), (), name)
 
 
 def load_dataset_file(path: str | Path) -> Dataset:
@@ -195,8 +202,19 @@ def find_schema(name: str) -> Schema:
     return load_yaml(TASK_CONFIGS / "schemas" / f"{name}.yaml", Schema)
 
 
+@cache
+def _family(path: Path) -> Family:
+    return load_yaml(path, Family)
+
+
+def _builtin_paths() -> dict[str, Path]:
+    paths = {path.stem: path for folder in (_BUILTIN, _FAMILIES) for path in folder.glob("*.yaml")}
+    paths |= {f"{path.stem}_{member}": path for path in _FAMILIES.glob("*.yaml") for member in _family(path).members}
+    return dict(sorted(paths.items()))
+
+
 def _paths() -> dict[str, Path]:
-    paths = {name: _BUILTIN / f"{name}.yaml" for name in builtin_names()}
+    paths = _builtin_paths()
     for path in sorted(home_folder().glob(f"[!.]*/{DEFINITION_FILE}")):
         paths.setdefault(path.parent.name, path)
     return paths
@@ -213,16 +231,29 @@ def _find(name: str, beside: Path | None = None) -> Path:
     return paths[name]
 
 
-def _load(path: Path, within: tuple[Path, ...]) -> Dataset:
+def _load(path: Path, within: tuple[Path, ...], name: str = "") -> Dataset:
+    if path.parent == _FAMILIES:
+        return _of_family(path, name)
     if path in within:
         raise SlenderError(f"{path} refers back to itself through `members` or `extends`.")
     definition = load_yaml(path, DatasetDefinition)
     if definition.members:
-        members = [_load(_find(name, path), (*within, path)) for name in definition.members]
+        members = [_load(_find(member, path), (*within, path), member) for member in definition.members]
         return Group(path, definition, [part for member in members for part in member.parts])
     if definition.extends:
-        definition = _extended(path, definition, _load(_find(definition.extends, path), (*within, path)))
+        base = _load(_find(definition.extends, path), (*within, path), definition.extends)
+        definition = _extended(path, definition, base)
     return Dataset(path, definition, _schema(path, definition))
+
+
+def _of_family(path: Path, name: str) -> Dataset:
+    family = _family(path)
+    if name != path.stem:
+        definition = family.definition(name.removeprefix(f"{path.stem}_"))
+        return Dataset(path, definition, _schema(path, definition), name)
+    names = tuple(f"{name}_{member}" for member in family.members)
+    whole = DatasetDefinition.model_validate({"description": family.description, "members": names})
+    return Group(path, whole, [_of_family(path, member) for member in names])
 
 
 def _extended(path: Path, definition: DatasetDefinition, base: Dataset) -> DatasetDefinition:

@@ -7,6 +7,7 @@ from pydantic import BaseModel, ConfigDict, Discriminator, Field, NonNegativeInt
 from slender_tasks.corpora.schema import Schema
 
 Split = Literal["test", "dev", "train"]
+Selector = Literal["random", "dense", "covering", "similar"]
 SPLITS: tuple[Split, ...] = ("test", "dev", "train")
 
 
@@ -20,7 +21,7 @@ class Download(_Strict):
     repository: str = Field(pattern=r"^[\w-]+/[\w-][\w.-]*$")
     commit: str = Field(pattern=r"^[0-9a-f]{40}$")
     path: str = Field(pattern=r"^([^./\\*:][^/\\*]*/)*[^./\\][^/\\]*$")
-    sha256: str = Field(pattern=r"^[0-9a-f]{64}$")
+    sha256: str = Field(pattern=r"^[0-9a-f]{32,64}$")
 
 
 class OwnCopy(_Strict):
@@ -58,9 +59,9 @@ class Files(_Strict):
 class DatasetDefinition(_Strict):
     """A dataset has `files` and a `schema`, or takes them from the dataset that it `extends`; a group has `members`.
 
-    `nested` overrides the schema's, and `subtypes: false` leaves its subtypes out. `columns`, `encoding` and
-    `document` settle an ambiguous file, as the options of `slender add` do. `format`, `shots` and `examples` are
-    the defaults of the dataset's tasks.
+    `nested` overrides the schema's, and `subtypes: false` leaves its subtypes out. `columns`, `encoding`,
+    `offsets` and `document` settle an ambiguous file, as the options of `slender add` do. `format`, `shots` and
+    `examples` are the defaults of the dataset's tasks.
     """
 
     description: str = ""
@@ -74,12 +75,13 @@ class DatasetDefinition(_Strict):
     files: Files | None = None
     reader: Literal["any", "worldwide"] = "any"
     columns: str | None = None
-    encoding: str | None = None
+    encoding: str | tuple[str, ...] | None = None
+    offsets: str | tuple[str, ...] | None = None
     document: str | None = None
 
-    format: Literal["slender", "json", "csv"] = "slender"
+    format: Literal["slender", "json", "csv", "inline"] = "slender"
     shots: NonNegativeInt = 0
-    examples: Literal["random", "dense", "similar"] = "random"
+    examples: Selector = "random"
 
     @model_validator(mode="before")
     @classmethod
@@ -97,3 +99,30 @@ class DatasetDefinition(_Strict):
         elif not self.extends and not (self.files and self.schema_):
             raise ValueError("a dataset needs `files` and `schema`, and a group needs `members`")
         return self
+
+
+class Family(_Strict):
+    """A group whose members differ only in a folder of one repository, such as the languages of one corpus.
+
+    `path` has `{member}` and `{split}` in it. Each member has a description, and a checksum for each split.
+    """
+
+    description: str
+    schema_: str = Field(alias="schema")
+    repository: str
+    commit: str
+    path: str
+    members: dict[str, tuple[str, str, str, str]]
+
+    def definition(self, member: str) -> DatasetDefinition:
+        description, *checksums = self.members[member]
+        files = {
+            split: Download(
+                repository=self.repository,
+                commit=self.commit,
+                path=self.path.format(member=member, split=split),
+                sha256=sha256,
+            )
+            for split, sha256 in zip(SPLITS, checksums, strict=True)
+        }
+        return DatasetDefinition.model_validate({"description": description, "schema": self.schema_, "files": files})

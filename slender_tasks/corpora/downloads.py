@@ -56,7 +56,7 @@ def _is_pinned(files: list[Path], download: Download) -> bool:
 @cache
 def _has_checksum(files: tuple[Path, ...], sha256: str, _stamps: tuple[tuple[int, int], ...]) -> bool:
     # Git may have changed the line ends, either way, when it checked a copy out.
-    return any(checksum(files, line_end) == sha256 for line_end in (None, b"\n", b"\r\n"))
+    return any(checksum(files, line_end).startswith(sha256) for line_end in (None, b"\n", b"\r\n"))
 
 
 def _matching(place: Path) -> list[Path]:
@@ -118,7 +118,7 @@ def _download(download: Download) -> None:
         if _is_folder(download):
             archive, staged = staged, staging / "unpacked"
             files = _unpack(archive, PurePosixPath(download.path), staged)
-        if checksum(files) != download.sha256:
+        if not checksum(files).startswith(download.sha256):
             raise _failure(download, "what arrived does not match its checksum")
         _target(download).parent.mkdir(parents=True, exist_ok=True)
         staged.replace(_target(download))

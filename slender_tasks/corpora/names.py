@@ -4,11 +4,16 @@ import re
 import unicodedata
 from functools import lru_cache
 
+import regex
+
 _QUOTES = dict.fromkeys('"`´‘’‚‛“”„‟‹›«»′″ʼ', "'")
 # Alef maqsura and teh marbuta are left alone: they tell names apart.
 _ALEFS = dict.fromkeys("أإآٱ", "ا")
 _VOWEL_MARKS_AND_TATWEEL = dict.fromkeys(map(chr, [*range(0x064B, 0x0660), 0x0670, 0x0640]), "")
-_FOLDS = str.maketrans(_QUOTES | _ALEFS | _VOWEL_MARKS_AND_TATWEEL)
+# Persian keyboards have their own yeh and kaf, which look the same inside a word.
+_PERSIAN = {"ی": "ي", "ک": "ك"}
+_FOLDS = str.maketrans(_QUOTES | _ALEFS | _PERSIAN | _VOWEL_MARKS_AND_TATWEEL)
+_INVISIBLE, _DASH = regex.compile(r"\p{Cf}"), regex.compile(r"[\p{Pd}\N{MINUS SIGN}]")
 
 _ARTICLE = re.compile(r"^(?:the|an?)\s+")
 _POSSESSIVE = re.compile(r"(?<=\S)\s?'\s?s$|(?<=s)\s?'$")
@@ -23,8 +28,12 @@ def exact(name: str) -> str:
 
 
 def fold(text: str) -> str:
-    """Also without letter case, the style of quotes, Arabic vowel marks, tatweel and hamza on alef."""
-    return exact(exact(text).casefold()).translate(_FOLDS)
+    """Also without letter case, the style of quotes, dashes, spaces and letters, invisible marks, and Arabic vowels."""
+    if not text.isascii():
+        text = _DASH.sub(
+            "-", _INVISIBLE.sub("", unicodedata.normalize("NFKC", text.replace("´", "'").replace("″", "'")))
+        )
+    return " ".join(exact(text.casefold()).translate(_FOLDS).split())
 
 
 @lru_cache(maxsize=1 << 16)

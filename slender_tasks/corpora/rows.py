@@ -13,6 +13,8 @@ Span = tuple[int, int]
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 WORD_CHARACTER = rf"[[\p{{L}}\p{{N}}\p{{M}}]--[{_UNSPACED}]]"
 _TOKEN = regex.compile(rf"{WORD_CHARACTER}+|[{_UNSPACED}]\p{{M}}*|\S", regex.V1)
+_CHARACTER = regex.compile(r"\S[\p{M}\N{ZERO WIDTH JOINER}\N{ZERO WIDTH NON-JOINER}]*")
+_INSIDE_WORD = regex.compile(rf"(?<={WORD_CHARACTER}){WORD_CHARACTER}|\p{{M}}", regex.V1)
 
 
 class Entity(NamedTuple):
@@ -47,6 +49,10 @@ class Row(NamedTuple):
             spans.append((start, end))
         return spans
 
+    def character_spans(self) -> list[Span]:
+        """Each character but the spaces, with its accents."""
+        return [match.span() for match in _CHARACTER.finditer(self.text, concurrent=False)]
+
     def to_json(self) -> dict[str, Any]:
         fields = self._asdict() | {"entities": entities_to_json(self.entities)}
         return _without_none(fields)
@@ -57,6 +63,20 @@ class Row(NamedTuple):
         tokens = fields.get("tokens")
         entities = tuple(Entity(**entity) for entity in fields["entities"])
         return cls(fields["text"], entities, None if tokens is None else tuple(tokens), fields.get("document"))
+
+
+def is_word_edge(text: str, place: int) -> bool:
+    return not _INSIDE_WORD.match(text, place, concurrent=False)
+
+
+def are_characters(tokens: Iterable[str]) -> bool:
+    """Whether this is text cut into its characters, as corpora of Chinese and Korean are, and not into words."""
+    is_uncased = False
+    for token in tokens:
+        if len(token) > 1:
+            return False
+        is_uncased |= token.isalpha() and token.lower() == token.upper()
+    return is_uncased
 
 
 def entities_to_json(entities: Iterable[Entity]) -> list[dict[str, Any]]:

@@ -5,7 +5,8 @@ all the tags of one name, outer first, joined by dots. `GPE.GPE_ORG.COUNTRY.GOV`
 a *joint* subtype that stands for two types at once, and a subtype of each of the two.
 """
 
-from collections import Counter
+import unicodedata
+from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 from itertools import product
@@ -41,6 +42,7 @@ class Schema(BaseModel):
     """`residual_types` are offered to the model and dropped from its answer; `guidance` is added to the prompt.
 
     `subtype_column` gives CSV answers their third column even where there are no subtypes to put in it.
+    `subwords` says that a name may be a part of a word, as where it takes a prefix or a particle.
     """
 
     model_config = ConfigDict(extra="forbid", frozen=True)
@@ -50,6 +52,7 @@ class Schema(BaseModel):
     guidance: tuple[str, ...] = ()
     nested: bool = False
     subtype_column: bool = False
+    subwords: bool = False
 
     @classmethod
     def of(cls, types: Iterable[str], *, nested: bool = False) -> "Schema":
@@ -136,6 +139,18 @@ class Schema(BaseModel):
     def _spellings(self) -> dict[str, str]:
         spellings = {_fold(other): name for name, tag in self.definitions.items() for other in tag.spellings}
         return spellings | {_fold(name): name for name in [*self.residual_types, *self.definitions]}
+
+
+def notes_on_alike(labels: Iterable[str]) -> list[str]:
+    """Types that are likely one, typed in two ways."""
+    groups = defaultdict(list)
+    for label in labels:
+        groups["".join(filter(str.isalnum, unicodedata.normalize("NFKC", label).casefold()))].append(label)
+    return [
+        f"The types {' and '.join(alike)} differ only in letter case or punctuation, and are kept apart."
+        for alike in groups.values()
+        if len(alike) > 1
+    ]
 
 
 def _fold(tag: str) -> str:

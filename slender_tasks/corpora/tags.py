@@ -26,14 +26,14 @@ def chunks(tags: Iterable[tuple[int, str]]) -> list[Chunk]:
     return found
 
 
-def layered_chunks(tags: Iterable[Iterable[str]]) -> list[Chunk]:
+def layered_chunks(tags: Iterable[tuple[int, Iterable[str]]]) -> list[Chunk]:
     """The spans where each token has any number of tags, outer first, as the WojoodNER organisers read them.
 
     Each tag name is a layer, and a token keeps its first tag of a name: an entity inside one of its own type is lost.
     """
     layers: dict[str, dict[int, str]] = {}
     depths: dict[tuple[int, str], int] = {}
-    for index, token_tags in enumerate(tags):
+    for index, token_tags in tags:
         for depth, tag in enumerate(token_tags):
             if tag != "O":
                 layers.setdefault(tag[2:], {}).setdefault(index, tag)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
+from slender_tasks.decoding.choosers import Candidate
 from slender_tasks.decoding.replies import Reply
 
 # More than the tokens that a grounded reply passes over: every way to begin "None".
@@ -48,6 +49,13 @@ class Scores:
             for losses, tokens in zip((-top.values).tolist(), top.indices.tolist(), strict=True)
         ]
 
+    def candidates(self, places: list[int], allowed: list[dict[int, bytes]]) -> list[list[Candidate]]:
+        """The few allowed tokens at each place, with their logits."""
+        rows = [place for place, pieces in zip(places, allowed, strict=True) for _ in pieces]
+        tokens = [token for pieces in allowed for token in pieces]
+        logits = iter(self.logits[rows, tokens].clamp_(min=torch.finfo(self.logits.dtype).min).tolist())
+        return [[Candidate(token, piece, next(logits)) for token, piece in pieces.items()] for pieces in allowed]
+
 
 def advance(turns: Sequence[Turn], scores: Scores) -> None:
     """Each reply takes its tokens for as long as its draft agrees with them, and one more."""
@@ -55,13 +63,23 @@ def advance(turns: Sequence[Turn], scores: Scores) -> None:
     while turns:
         # The model's own best token needs no mask, and is nearly always allowed.
         refused = [stuck for turn in turns if (stuck := _follow(turn, best, chances))]
-        masks = [turn.reply.allowed() for turn in refused]
-        rankings = scores.ranked([turn.place for turn in refused], masks) if refused else []
-        turns = []
-        for (reply, place, draft), ranking in zip(refused, rankings, strict=True):
-            reply.steer(ranking)
+        rankings, turns = _rank(refused, scores), []
+        for reply, place, draft in refused:
+            reply.steer(rankings[place])
             if draft and not reply.done and draft[0] == reply.tokens[-1]:
                 turns.append(Turn(reply, place + 1, draft[1:]))
+
+
+def _rank(turns: Sequence[Turn], scores: Scores) -> dict[int, list[int]]:
+    """For each turn's place, the tokens to take instead of the model's own, the best first."""
+    choosers = {place: (reply.chooser, reply.matcher) for reply, place, _ in turns if reply.chooser and reply.matcher}
+    masks = {place: reply.allowed() for reply, place, _ in turns if place not in choosers}
+    rankings = dict(zip(masks, scores.ranked(list(masks), list(masks.values())), strict=True)) if masks else {}
+    if choosers:
+        candidates = scores.candidates(list(choosers), [matcher.allowed_pieces() for _, matcher in choosers.values()])
+        for (place, (chooser, _)), own in zip(choosers.items(), candidates, strict=True):
+            rankings[place] = [chooser.choose(own).token]
+    return rankings
 
 
 def _follow(turn: Turn, best: list[int], chances: list[float]) -> Turn | None:

@@ -6,6 +6,7 @@ and what all replies have written after the same tokens. Each kind of guess is t
 This runs for every token, so tokens are held as the characters of a string, which Python slices and searches fastest.
 """
 
+import unicodedata
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 
@@ -77,6 +78,8 @@ class Drafter:
         self.reply = reply
         self.ngrams = ngrams
         self.copy_source = "".join(map(chr, reply.copy_source))
+        pieces = map(reply.vocabulary.piece, reply.copy_source if reply.chooser else ())
+        self._shapes = ["".join(map(unicodedata.category, piece[:2])) for piece in pieces]
         self.place: _Place = (_START, 0, 0)
         self._guessed: dict[str, list[_Guess]] = {}
 
@@ -127,6 +130,14 @@ class Drafter:
         tokens, kinds = "", []
         if cursor < len(self.copy_source):
             tokens, kinds = self.copy_source[cursor], [("copy", min(copied, 4))]
+            if self._shapes:
+                # A copy is broken by marks, most often before a capital or soon after an opening one.
+                kinds = [
+                    (
+                        f"copy {self._shapes[cursor]} after {written[-copied - 1 : len(written) - copied]}",
+                        min(copied, 2),
+                    )
+                ]
         repeated = None
         for order in _REPEAT_ORDERS:
             if (found := written.rfind(written[-order:], 0, -1)) < 0:

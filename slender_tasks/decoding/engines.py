@@ -91,6 +91,10 @@ class LlguidanceMatcher(GrammarMatcher):
         grammars.raise_on_error(self.state)
         return np.unpackbits(bits, bitorder="little").view(bool)
 
+    def allowed_pieces(self) -> dict[int, bytes]:
+        tokens = np.flatnonzero(self.allowed()).tolist()
+        return {token: b"" if token in self.end_tokens else self.vocabulary.decode_bytes([token]) for token in tokens}
+
     def take(self, token: int) -> bool:
         taken = self.state.is_accepting() if token in self.end_tokens else self.state.try_consume_tokens([token])
         if not taken:

@@ -19,6 +19,10 @@ class GrammarMatcher(ABC):
     def take(self, token: int) -> bool:
         """Move past the token, if it may come next."""
 
+    def allowed_pieces(self) -> dict[int, bytes]:
+        """The tokens that may come next, with their bytes, where the grammar allows only a few."""
+        raise NotImplementedError
+
     def forced(self) -> list[int]:
         """The next tokens, as far as the grammar leaves no choice of text."""
         return []

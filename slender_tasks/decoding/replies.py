@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from slender_tasks.decoding.choosers import Chooser
 from slender_tasks.decoding.grounding import Grounding
 from slender_tasks.decoding.matchers import GrammarMatcher
 
@@ -58,6 +59,7 @@ class Reply:
     grounding: Grounding | None = None
     reasoning: Reasoning | None = None
     copy_source: Sequence[int] = ()
+    chooser: Chooser | None = None
 
     tokens: list[int] = field(default_factory=list, init=False)
     done: bool = field(default=False, init=False)
@@ -96,7 +98,7 @@ class Reply:
         return bool(self.grounding and self.grounding.separator)
 
     def offer(self, token: int, chance: float) -> bool:
-        """Take the model's best token, or end. False where the grammar refuses it, and another must be found."""
+        """Take the model's best token, or end. False where the grammar refuses it, or the chooser is to choose."""
         if self._due and token != self._due[0]:
             return False
         matcher = self.matcher
@@ -104,6 +106,8 @@ class Reply:
             token = self.vocabulary.end_tokens[0]  # A grammar cannot name a special token, such as a wrapper's end.
         if matcher is None or self._opens_reasoning(token):
             self.append(token)
+        elif self.chooser:
+            return False
         elif token < self.vocabulary.size and matcher.take(token):
             self._append_or_stop(token, chance)
         elif self.grounding and self.grounding.ends_at_refusal:

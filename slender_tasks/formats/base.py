@@ -1,5 +1,6 @@
 """What every format provides, and the bookkeeping that their parsers share."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping
 from typing import Any
@@ -11,6 +12,9 @@ from slender_tasks.errors import SlenderError
 from slender_tasks.formats.answers import Parser, Reading
 
 LIST_THE_NAMES = "List every named entity in this text, from first to last."
+_PLACEHOLDER = re.compile(
+    r"n/?a|none|null|nil|not (?:applicable|available|found|given|mentioned|specified)|[-–—.…]+", re.IGNORECASE
+)
 
 
 class Pass(ABC):
@@ -22,6 +26,8 @@ class Pass(ABC):
     separator = ""
     # Whether the grounded grammar alone makes every answer end. If not, the pass must be able to `close` one.
     ends_by_grammar = True
+    # Whether the answer is the input with inline marks in it, which `grounded` corrects.
+    marks_in_place = False
 
     @abstractmethod
     def instructions(self, schema: Schema) -> str:
@@ -76,6 +82,8 @@ class Format(ABC):
     """A way to ask for a row's entities, in one pass or in several, and to read what comes back."""
 
     has_grammar = True
+    # The selector of examples that suits it, where a dataset's own is meant for another format.
+    examples: str | None = None
 
     @abstractmethod
     def passes(self, schema: Schema) -> Mapping[str, Pass]:
@@ -117,16 +125,31 @@ class NameCollector:
         self.repairs: list[str] = []
 
     def add(self, name: str, label: str) -> None:
-        if not is_label(label, self.schema):
-            self.unknown_types.append(label)
-        elif label not in self.schema.residual_types and name.strip():
+        if self._is_scored(label) and name.strip():
             self.entities[Entity(name.strip(), label)] = None
 
-    def add_respelled(self, name: str, written: str) -> None:
+    def add_placed(self, row: Row, start: int, end: int, label: str) -> None:
+        written = row.text[start:end]
+        start += len(written) - len(written.lstrip())
+        if self._is_scored(label) and (name := written.strip()):
+            self.entities[Entity(name, label, start, start + len(name))] = None
+
+    def respelled(self, written: str) -> str:
         label = respell_label(written, self.schema) or written
         if label != written:
             self.repairs.append("type spelling")
-        self.add(name, label)
+        return label
+
+    def add_leniently(self, name: str, written: str, text: str) -> None:
+        if _PLACEHOLDER.fullmatch(name.strip()) and name.strip() not in text:
+            self.repairs.append("a placeholder for a name")
+        else:
+            self.add(name, self.respelled(written))
+
+    def _is_scored(self, label: str) -> bool:
+        if not (is_known := is_label(label, self.schema)):
+            self.unknown_types.append(label)
+        return is_known and label not in self.schema.residual_types
 
     def reading(self, well_formed: bool) -> Reading:
         verdict = well_formed and not self.unknown_types
@@ -142,7 +165,7 @@ def answer_labels(schema: Schema) -> list[str]:
 
 
 def is_label(label: str, schema: Schema) -> bool:
-    return label in schema.types or label in schema.residual_types or label in schema.labels
+    return label in schema.types or label in schema.residual_types or (bool(schema.parents) and label in schema.labels)
 
 
 def respell_label(written: str, schema: Schema) -> str | None:
@@ -161,14 +184,16 @@ def type_list(schema: Schema) -> str:
 
 
 def label_instructions(schema: Schema) -> str:
-    """How the formats that write whole labels are told about subtypes and nesting."""
+    """How the formats that list names are told about subtypes and nesting."""
+    return subtype_instructions(schema) + " A name that stands inside another name is listed too." * schema.nested
+
+
+def subtype_instructions(schema: Schema) -> str:
     sentences = []
     if schema.parents:
         sentences.append("Where a subtype fits, write it after its type and a dot.")
     for joint, (parent, other) in schema.joints.items():
         sentences.append(f"{parent}.{joint} may go on with a subtype of {parent} and then one of {other}.")
-    if schema.nested:
-        sentences.append("A name that stands inside another name is listed too.")
     return "".join(f" {sentence}" for sentence in sentences)
 
 

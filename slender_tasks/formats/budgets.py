@@ -3,6 +3,9 @@
 from slender_tasks.corpora.rows import Row
 from slender_tasks.corpora.schema import Schema
 
+# A constrained copy is finite, so it gets room for a name at every word, up to this much.
+_AMPLE_ROOM = 2048
+
 
 def words(row: Row) -> list[str]:
     return [row.text[start:end] for start, end in row.token_spans()]
@@ -36,3 +39,10 @@ def budget_for_names(row: Row, schema: Schema) -> float:
     each_label = label_cost(schema)
     names = sum(chance * (cost(word) + each_label) for word, chance in name_chances(row))
     return 16 + names * (2 if schema.nested else 1)
+
+
+def finite_budget(row: Row, copy: float, each_name: float, constrained: bool) -> float:
+    """For an answer that copies the whole input, at a cost of `copy`, and adds `each_name` where it finds one."""
+    chances = [chance for _, chance in name_chances(row)]
+    likely = copy + each_name * sum(chances)
+    return max(likely, min(copy + each_name * len(chances), _AMPLE_ROOM)) if constrained else likely

@@ -3,20 +3,19 @@
 import json
 from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import chain, pairwise
 
 from slender_tasks.corpora.locating import locate
-from slender_tasks.corpora.rows import Row
+from slender_tasks.corpora.rows import Row, Span
 from slender_tasks.corpora.schema import Schema
 from slender_tasks.corpora.tags import layered_chunks, to_entities
 from slender_tasks.formats import gbnf
 from slender_tasks.formats.answers import Parser, Reading
 from slender_tasks.formats.base import NameCollector, OnePassFormat, answer_labels, define
-from slender_tasks.formats.budgets import cost, label_cost, name_chances, words
-from slender_tasks.formats.token_lines import align, read_tags, split_line
+from slender_tasks.formats.budgets import cost, finite_budget, label_cost, words
+from slender_tasks.formats.token_lines import align, read_tags, split_line, with_commas
 
 _DEEPEST_NESTING = 4
-# A constrained answer is finite, so it gets room for a tag on every token, up to this much.
-_AMPLE_ROOM = 2048
 
 
 class Csv(OnePassFormat):
@@ -42,6 +41,8 @@ class Csv(OnePassFormat):
             "Take the tokens one by one, in order, and copy each exactly, repeats and punctuation too.",
             "Give the first token of an entity the tag B-TYPE, each further token I-TYPE, and any other token O.",
         ]
+        if schema.subwords:
+            steps.append("Where an entity is only a part of a token, give each part a line of its own.")
         if schema.nested:
             steps.append("A token inside several entities gets a tag for each, outer first, with spaces between.")
         elif schema.joints:
@@ -60,39 +61,52 @@ class Csv(OnePassFormat):
         return self.write(row._replace(entities=()), schema)
 
     def write(self, row: Row, schema: Schema) -> str:
-        lines = zip(words(row), _token_labels(row, schema), strict=True)
-        return "\n".join(token + self._tail(labels, schema) for token, labels in lines)
+        lines = _token_labels(row, schema).items()
+        return "\n".join(row.text[start:end] + self._tail(labels, schema) for (start, end), labels in lines)
 
     def token_budget(self, row: Row, schema: Schema, constrained: bool) -> float:
         tags = label_cost(schema) * (2 if schema.nested or schema.joints else 1)
-        chances = name_chances(row)
-        lines = 16 + sum(cost(word) + 4 for word, _ in chances)
-        likely = lines + tags * sum(chance for _, chance in chances)
-        return max(likely, min(lines + tags * len(chances), _AMPLE_ROOM)) if constrained else likely
+        return finite_budget(row, 16 + sum(cost(word) + 4 for word in words(row)), tags, constrained)
 
     def parse(self, answer: str, row: Row, schema: Schema, parser: Parser) -> Reading:
         spans, columns, outside = row.token_spans(), self.tag_columns(schema), self._tail([], schema)
-        tokens = [row.text[start:end] for start, end in spans]
-        known = set(tokens)
+        collector, known = NameCollector(schema), {row.text[start:end] for start, end in spans}
         written = [line.rstrip("\r ") for line in answer.strip(" \t\r\n").split("\n")] if answer.strip() else []
-        # Most lines are a token outside any entity, and need no search for where the tags begin.
-        split = (
-            (token, "") if (token := line.removesuffix(outside)) != line and token in known else split_line(line, known)
-            for line in written
-        )
-        lines = list(filter(None, split))
-        given = [token if parser == "strict" or token in known else _unquoted(token) for token, _ in lines]
-        places = align(given, tokens)
-        collector = NameCollector(schema)
-        well_formed = len(written) == len(places) == len(tokens)
-        tags: list[Sequence[str]] = [()] * len(tokens)
-        for place, line in places.items():
-            if lines[line][1]:
-                tags[place], shaped = read_tags(lines[line][1], columns, collector, parser == "lenient")
+        lines = []
+        for line in written:
+            # Most lines are a token outside any entity, and need no search for where the tags begin.
+            if (token := line.removesuffix(outside)) != line and token in known:
+                lines.append((token, ""))
+                continue
+            if parser == "lenient" and (mended := with_commas(line)):
+                line = mended
+                collector.repairs.append("another separator")
+            lines += filter(None, [split_line(line, known)])
+        well_formed = len(written) == len(lines)
+        if parser == "lenient":
+            collector.repairs += [
+                "quotes around a token" for token, _ in lines if token not in known and _unquoted(token) != token
+            ]
+            lines = [(token if token in known else _unquoted(token), tags) for token, tags in lines]
+        # Where a line may be a part of a token, it is found in the text character by character.
+        spans = row.character_spans() if schema.subwords else spans
+        given = [
+            (part, number)
+            for number, (token, _) in enumerate(lines)
+            for part in ([token[slice(*span)] for span in Row(token).character_spans()] if schema.subwords else [token])
+        ]
+        places = align([part for part, _ in given], [row.text[start:end] for start, end in spans])
+        well_formed &= len(given) == len(places) == len(spans)
+        tags: list[Sequence[str]] = [()] * len(spans)
+        last_line = None
+        for place, part in places.items():
+            if (number := given[part][1]) == last_line:
+                tags[place] = [f"I-{tag[2:]}" for tag in tags[place - 1]]
+            elif lines[number][1]:
+                tags[place], shaped = read_tags(lines[number][1], columns, collector, parser == "lenient")
                 well_formed &= shaped
-            if given[line] != lines[line][0]:
-                collector.repairs.append("quotes around a token")
-        entities = to_entities(row.text, spans, layered_chunks(tags), schema)
+            last_line = number
+        entities = to_entities(row.text, spans, layered_chunks(enumerate(tags)), schema)
         collector.entities = {entity: None for entity in entities if entity.type not in schema.residual_types}
         return collector.reading(well_formed and not collector.repairs)
 
@@ -107,17 +121,22 @@ class Csv(OnePassFormat):
                 else:
                     tail = gbnf.literal(self._tail([(prefix, label)], schema))
                 rules[f"{rule}-{number}"] = tail
-        tokens = words(row)
-        for index in reversed(range(len(tokens))):
-            last = index + 1 == len(tokens)
-            token = gbnf.literal(("\n" if index else "") + tokens[index])
+        spans, firsts = row.token_spans(), {start for start, _ in row.token_spans()}
+        spans = row.character_spans() if schema.subwords else spans
+        for index, (start, end) in reversed(list(enumerate(spans))):
+            last = index + 1 == len(spans)
+            token = gbnf.literal(("\n" if index else "") + row.text[start:end])
             rest = ["" if last else f" after-{index + 1}-{number}" for number in range(len(labels))]
             begins = [f"begin-{number}{after}" for number, after in enumerate(rest)]
             rules[f"tags-{index}"] = " | ".join(["outside" if last else f"outside line-{index + 1}", *begins])
-            rules[f"line-{index}"] = f"{token} tags-{index}"
-            for number, after in enumerate(rest if index else []):
-                rules[f"after-{index}-{number}"] = f"{token} (inside-{number}{after} | tags-{index})"
-        return gbnf.rules(rules | {"answer": "line-0" if tokens else '""'})
+            endings = {f"-{number}": f"(inside-{number}{after} | tags-{index})" for number, after in enumerate(rest)}
+            for state, ending in ({"": f"tags-{index}"} | (endings if index else {})).items():
+                if not last and spans[index + 1][0] not in firsts:
+                    ending = f"({ending} | same-line-{index + 1}{state})"
+                if start not in firsts:
+                    rules[f"same-line-{index}{state}"] = f"{gbnf.literal(row.text[start:end])} {ending}"
+                rules[f"after-{index}{state}" if state else f"line-{index}"] = f"{token} {ending}"
+        return gbnf.rules(rules | {"answer": "line-0" if spans else '""'})
 
     def _tail(self, labels: list[tuple[str, str]], schema: Schema) -> str:
         """What follows a token that has these prefixed labels. Flat data writes a joint subtype as its two types."""
@@ -164,20 +183,23 @@ def _subtype_cell(schema: Schema, parents: list[str], marks: str) -> str:
     return f'"," ({subtype} (" " {subtype}){{0,{_DEEPEST_NESTING - 1}}})?' if options else '","'
 
 
-def _token_labels(row: Row, schema: Schema) -> list[list[tuple[str, str]]]:
-    """Each token's prefixes and labels, outer first. A name that is part of a token cannot be written."""
+def _token_labels(row: Row, schema: Schema) -> dict[Span, list[tuple[str, str]]]:
+    """Each line's prefixes and labels, outer first. Only with `subwords` can a name be a part of a token."""
+    located = locate(row, row.entities, nested=schema.nested, inside_words=schema.subwords)
+    placed = [(start, end, label) for _, label, start, end in located if start is not None and end is not None]
     spans = row.token_spans()
+    if schema.subwords:
+        edges = sorted({*chain(*spans), *(edge for start, end, _ in placed for edge in (start, end))})
+        spans = [(start, end) for start, end in pairwise(edges) if row.text[start:end].strip()]
     starts, ends = [start for start, _ in spans], [end for _, end in spans]
     labels: list[list[tuple[str, str]]] = [[] for _ in spans]
-    located = locate(row, row.entities, nested=schema.nested)
-    placed = [(start, end, label) for _, label, start, end in located if start is not None and end is not None]
     for start, end, label in sorted(placed, key=lambda entity: (entity[0], -entity[1])):
         first, last = bisect_left(starts, start), bisect_left(ends, end)
         on_tokens = starts[first : first + 1] == [start] and ends[last : last + 1] == [end]
         if on_tokens and (schema.nested or not labels[first] or label in schema.parents):
             for index in range(first, last + 1):
                 labels[index].append(("B-" if index == first else "I-", label))
-    return labels
+    return dict(zip(spans, labels, strict=True))
 
 
 def _unquoted(token: str) -> str:

@@ -9,6 +9,7 @@ from itertools import pairwise
 import regex
 
 from slender_tasks.corpora.rows import Row, Span
+from slender_tasks.corpora.schema import Schema
 
 _ESCAPES = {code: f"\\x{code:02x}" for code in [*range(0x20), 0x7F]}
 _ESCAPES |= str.maketrans({"\n": r"\n", "\r": r"\r", "\t": r"\t", '"': r"\"", "\\": "\\\\"})
@@ -32,23 +33,25 @@ def rules(named: dict[str, str]) -> str:
     return "".join(f"{name} ::= {body}\n" for name, body in named.items())
 
 
-def any_name(row: Row, escape: Callable[[str], str]) -> dict[str, str]:
+def any_name(row: Row, schema: Schema, escape: Callable[[str], str]) -> dict[str, str]:
     """Rules for `name`: any piece of the text. A text without one has no such rule."""
-    starting = _names_by_start(row, escape)
+    starting = _names_by_start(row, schema, escape)
     return starting | {"name": either(starting)} if starting else {}
 
 
-def forward_names(row: Row, *, nested: bool, escape: Callable[[str], str], item: str, separator: str) -> dict[str, str]:
+def forward_names(
+    row: Row, schema: Schema, *, escape: Callable[[str], str], item: str, separator: str
+) -> dict[str, str]:
     """Rules for `names`: one or more pieces of the text, each starting after the one before it.
 
     `item` is the GBNF around a name, with `{}` in its place. Nested names may share a start. Without any
     piece of text there is no such rule.
     """
-    starting = _names_by_start(row, escape)
+    starting = _names_by_start(row, schema, escape)
     named, later = dict(starting), None
     for name in starting:
         items = item.format(name)
-        if nested:
+        if schema.nested:
             items += f" ({separator} {items}){{0,{_MOST_NAMES_FROM_ONE_START - 1}}}"
         if later:
             items += f" ({separator} {later})? | {later}"
@@ -57,9 +60,9 @@ def forward_names(row: Row, *, nested: bool, escape: Callable[[str], str], item:
     return named | {"names": later} if later else {}
 
 
-def _names_by_start(row: Row, escape: Callable[[str], str]) -> dict[str, str]:
+def _names_by_start(row: Row, schema: Schema, escape: Callable[[str], str]) -> dict[str, str]:
     """A rule for each place where a name may start, the last first. A name runs on within its line."""
-    pieces = _pieces(row)
+    pieces = units(row, schema)
     named: dict[str, str] = {}
     for index in reversed(range(len(pieces))):
         start, end = pieces[index]
@@ -72,7 +75,10 @@ def _names_by_start(row: Row, escape: Callable[[str], str]) -> dict[str, str]:
     return named
 
 
-def _pieces(row: Row) -> list[Span]:
+def units(row: Row, schema: Schema) -> list[Span]:
+    """The stretches of the text that a name holds whole: words or, where names may be parts of words, characters."""
+    if schema.subwords:
+        return row.character_spans()
     pieces: list[Span] = []
     for start, end in row.token_spans():
         if row.text[start:end].isalpha():

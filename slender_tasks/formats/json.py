@@ -1,7 +1,6 @@
 """JSON: an object from each type to a list of names."""
 
 import json
-import re
 from typing import Any
 
 from slender_tasks.corpora.rows import Entity, Row
@@ -15,21 +14,12 @@ from slender_tasks.formats.base import (
     answer_labels,
     in_text_order,
     label_instructions,
-    respell_label,
 )
 from slender_tasks.formats.budgets import budget_for_names, cost
+from slender_tasks.formats.loose_json import loose_items, printable
 
 # Above this many types, empty keys would cost more tokens than the names do.
 MOST_KEYS = 12
-
-_STRING = r'"(?:[^"\\\n]|\\.)*"' + r"|'(?:[^'\\\n]|\\.)*'"
-# A string or number that the answer's end cut through matches only as `broken`.
-_PIECE = re.compile(
-    rf"(?P<key>{_STRING}|\b[A-Za-z][\w.-]{{0,80}})\s{{0,40}}:|(?P<value>{_STRING}|\b\d[\d.]{{0,30}}(?=[\s,\]}}]))"
-    r"""|(?P<open>[\[{])|(?P<close>[\]}])|(?P<broken>["'].*)"""
-)
-_OPENING = re.compile(r"[\[{]")
-_NAME_KEYS, _TYPE_KEYS = ("text", "name", "entity", "value"), ("type", "label", "entity_type")
 
 
 class Json(OnePassFormat):
@@ -58,20 +48,24 @@ class Json(OnePassFormat):
         lists = _whole_object(answer)
         for label, names in lists or ():
             for name in names or [""]:
-                collector.add(_printable(name), label)
+                collector.add(printable(name), label)
         strict = collector.reading(well_formed=lists is not None)
-        if parser == "strict" or strict.well_formed:
+        if parser == "strict":
             return strict
-        collector = _scan(answer, row.text, schema)
-        if lists is None and collector.entities:
-            collector.repairs.append("broken or wrapped JSON")
-        return collector.reading(well_formed=False)
+        if lists is None or not strict.well_formed:
+            collector = _read_leniently(answer, row.text, schema)
+            collector.repairs += ["broken or wrapped JSON"] * bool(lists is None and collector.entities)
+        else:
+            collector = NameCollector(schema)
+            for entity in strict.entities:
+                collector.add_leniently(entity.text, entity.type, row.text)
+        return collector.reading(strict.well_formed)
 
     def grammar(self, row: Row, schema: Schema, grounded: bool) -> str:
         rules = {"gap": r"[ \t\n]{0,20}", "comma": 'gap "," gap'}
         if grounded:
             item = r'"\"" {} "\""'
-            rules |= gbnf.forward_names(row, nested=schema.nested, escape=_escape, item=item, separator="comma")
+            rules |= gbnf.forward_names(row, schema, escape=_escape, item=item, separator="comma")
         else:
             rules |= {
                 "word": r'([^\x00-\x20"\\] | "\\" (["\\/bfnrt] | "u" [0-9a-fA-F]{4}))+',
@@ -101,7 +95,7 @@ class Json(OnePassFormat):
         return {"type": "object", "properties": properties, "required": required, "additionalProperties": False}
 
     def close(self, unfinished: str, schema: Schema) -> str:
-        return _dump(list(_scan(unfinished, "", schema).entities), schema)
+        return _dump(list(_read_leniently(unfinished, unfinished, schema).entities), schema)
 
 
 def _fixed_keys(schema: Schema) -> tuple[str, ...]:
@@ -119,11 +113,6 @@ def _escape(text: str) -> str:
     return json.encoder.encode_basestring(text)[1:-1]
 
 
-def _printable(name: str) -> str:
-    """JSON can spell half of a surrogate pair, which no file could store."""
-    return name.encode(errors="replace").decode()
-
-
 def _whole_object(answer: str) -> tuple[tuple[str, list[str]], ...] | None:
     """The keys and lists, a repeated key included, if the answer is such an object and nothing else."""
     try:
@@ -136,43 +125,8 @@ def _whole_object(answer: str) -> tuple[tuple[str, list[str]], ...] | None:
     return pairs if whole else None
 
 
-def _scan(answer: str, text: str, schema: Schema) -> NameCollector:
-    """Read the whole strings between brackets. A repair library would complete a cut-off name, which is a guess."""
+def _read_leniently(answer: str, text: str, schema: Schema) -> NameCollector:
     collector = NameCollector(schema)
-    brackets: list[str] = []
-    record: dict[str, str] = {}
-    position, key, outer_type = 0, "", ""
-    while piece := (_PIECE if brackets else _OPENING).search(answer, position):
-        position = piece.end()
-        if not brackets or piece["open"]:
-            brackets.append(piece[0])
-        elif piece["close"]:
-            brackets.pop()
-            if "name" in record and (label := record.get("type", outer_type)):
-                collector.add_respelled(record["name"], label)
-            record, key = {}, ""
-        elif piece["key"]:
-            key = _unquote(piece["key"])
-            outer_type = key if respell_label(key, schema) else outer_type
-        elif piece["value"] and key:
-            value = _unquote(piece["value"])
-            if key == outer_type:
-                collector.add_respelled(value, key)
-            elif key.lower() in (*_NAME_KEYS, *_TYPE_KEYS):
-                record["name" if key.lower() in _NAME_KEYS else "type"] = value
-            elif key in text and respell_label(value, schema):
-                collector.add_respelled(key, value)
-            elif not record:
-                collector.add(value, key)
-            # Outside a list a key has one value. The next string is a key, even if the answer ends before its colon.
-            key = key if brackets[-1] == "[" else ""
+    for name, label in loose_items(answer, text, schema):
+        collector.add_leniently(name, label, text)
     return collector
-
-
-def _unquote(written: str) -> str:
-    if written[0] not in "\"'":
-        return written
-    try:
-        return _printable(json.loads(f'"{written[1:-1]}"', strict=False))
-    except ValueError:
-        return written[1:-1].replace("\\'", "'")

@@ -16,7 +16,9 @@ _BREAKS = (
 )
 
 
-def split(row: Row) -> list[Span]:
+def split(row: Row, subwords: bool = False) -> list[Span]:
+    """With `subwords`, a grammar goes by characters, so a piece has as few of those as it else has tokens."""
+    longest = _MOST_TOKENS if subwords else LONGEST_PIECE
     if len(row.text) <= _MOST_TOKENS:
         return [(0, len(row.text))]
     starts = [start for start, _ in row.token_spans()]
@@ -25,7 +27,7 @@ def split(row: Row) -> list[Span]:
     while True:
         first = bisect_left(starts, start)
         within = starts[first : first + _MOST_TOKENS + 1]
-        limit = min(start + LONGEST_PIECE, within[-1] if len(within) > _MOST_TOKENS else len(row.text))
+        limit = min(start + longest, within[-1] if len(within) > _MOST_TOKENS else len(row.text))
         if limit == len(row.text):
             return [*spans, (start, limit)]
         edges = {edge for edge in within if start < edge <= limit}

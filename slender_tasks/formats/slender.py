@@ -1,7 +1,6 @@
 """SLENDER (Ren and Teo, 2025): `Accra | LOCATION; Ama Owusu | PERSON_NAME`, or `None`."""
 
 import re
-from collections.abc import Iterator
 
 from slender_tasks.corpora.items import escape, split_items
 from slender_tasks.corpora.rows import Entity, Row
@@ -16,20 +15,16 @@ from slender_tasks.formats.base import (
     in_text_order,
     is_label,
     label_instructions,
-    respell_label,
     type_list,
 )
 from slender_tasks.formats.budgets import budget_for_names
+from slender_tasks.formats.loose_lists import loose_items
 
 NO_ENTITY = "None"
 
 # What `str.strip` removes beyond ASCII. A name of these alone would be empty.
 _OTHER_SPACES = "\x85\xa0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
 _LINE_BREAK = re.compile(r"[\r\n]+")
-_LIST_MARK = re.compile(r"^(?:[-*•]|\d{1,3}[.)])\s+")
-_MARKUP = re.compile(r"</?(?:answer|entities|entity|output)>|```")
-_DECORATION = "*`\"'“”‘’[] \t"
-_OTHER_SEPARATOR = re.compile(r": | - | \(")
 
 
 class Slender(OnePassFormat):
@@ -56,7 +51,7 @@ class Slender(OnePassFormat):
         strict = _parse_strictly(answer.strip(), schema)
         if parser == "strict":
             return strict
-        return _parse_leniently(answer.strip(), row.text, schema)._replace(well_formed=strict.well_formed)
+        return _parse_leniently(answer.strip(), row.text, schema, strict)
 
     def grammar(self, row: Row, schema: Schema, grounded: bool) -> str:
         return self._rules(row, schema, grounded, f'{gbnf.literal(NO_ENTITY)} | item ("; " item)*')
@@ -67,7 +62,7 @@ class Slender(OnePassFormat):
     def _rules(self, row: Row, schema: Schema, grounded: bool, answer: str) -> str:
         rules = {"type": gbnf.either(gbnf.literal(escape(label)) for label in answer_labels(schema))}
         if grounded:
-            rules |= gbnf.any_name(row, escape)
+            rules |= gbnf.any_name(row, schema, escape)
         else:
             rules |= {
                 "word": r"([^\x00-\x20;|\\" + _OTHER_SPACES + r'] | "\\" [;|\\])+',
@@ -101,71 +96,10 @@ def _parse_strictly(answer: str, schema: Schema) -> Reading:
     return collector.reading(len(whole) == len(items) and not _LINE_BREAK.search(answer))
 
 
-def _parse_leniently(answer: str, text: str, schema: Schema) -> Reading:
+def _parse_leniently(answer: str, text: str, schema: Schema, strict: Reading) -> Reading:
     collector = NameCollector(schema)
-    lines = _LINE_BREAK.split(_MARKUP.sub(lambda tag: tag[0] if tag[0] in text else "\n", answer))
-    for line in lines:
-        for fields in split_items(line):
-            for written, label in _pairs([field for field in fields if field], text, collector):
-                name = _bare_name(written, text)
-                if name != written:
-                    collector.repairs.append("marks around a name")
-                collector.add_respelled(name, label)
-    if len(lines) > 1 and collector.entities:
-        collector.repairs.append("several lines")
-    return collector.reading(well_formed=False)
-
-
-def _pairs(fields: list[str], text: str, collector: NameCollector) -> Iterator[tuple[str, str]]:
-    """The names and types in one item's fields, which may be several items run together."""
-    schema = collector.schema
-    if len(fields) == 1:
-        fields = _OTHER_SEPARATOR.split(_LIST_MARK.sub("", fields[0]), maxsplit=1)
-        names = [field for field in fields if not _type_in(field, schema)]
-        # Without the bar, only a name from the text beside a known type is surely an entity.
-        if len(fields) != 2 or len(names) != 1 or _bare_name(names[0], text) not in text:
-            return
-        collector.repairs.append("another separator")
-    if len(fields) == 2 and _type_comes_first(fields[0], fields[1], text, schema):
-        collector.repairs.append("type before name")
-        fields = [fields[1], _LIST_MARK.sub("", fields[0])]
-    name = None
-    for field in fields:
-        head, _, rest = field.partition(", ")
-        label = _type_in(field, schema)
-        if name is None:
-            name = None if label and field not in text and len(fields) > 2 else field
-        elif label or len(fields) == 2:
-            yield name, label or field
-            name = None
-        elif _type_in(head, schema):
-            collector.repairs.append("another separator")
-            yield name, head
-            name = rest
-        elif name.isdigit():
-            name = field  # the first field numbered a table's row
-        else:
-            return  # two fields before a type: either could be the name
-
-
-def _type_comes_first(first: str, second: str, text: str, schema: Schema) -> bool:
-    in_order = _type_in(second, schema) or first in text
-    return not in_order and bool(_type_in(_LIST_MARK.sub("", first), schema)) and _bare_name(second, text) in text
-
-
-def _type_in(field: str, schema: Schema) -> str | None:
-    """The field as a type, without the punctuation or remark after it."""
-    for written in (field, field.partition(" (")[0].strip(_DECORATION + ".,)")):
-        if respell_label(written, schema):
-            return written
-    return None
-
-
-def _bare_name(written: str, text: str) -> str:
-    """The name without list marks, quotes or a lead-in, unless the text has them too."""
-    if written in text:
-        return written
-    name = _LIST_MARK.sub("", written)
-    if name not in text and (after_lead_in := name.rpartition(": ")[2]).strip(_DECORATION) in text:
-        name = after_lead_in
-    return name if name in text else name.strip(_DECORATION)
+    for name, label in loose_items(answer, text, collector):
+        collector.add_leniently(name, label, text)
+    if tuple(collector.entities) != strict.entities and not collector.repairs:
+        collector.repairs.append("marks around a type")
+    return collector.reading(well_formed=False)._replace(well_formed=strict.well_formed)

@@ -17,6 +17,16 @@ _IGNORED = regex.compile(r"[\p{M}\p{Cf}\s\N{ARABIC TATWEEL}]")
 _VARIANTS = str.maketrans("‘’“”«»،؛؟–—ىیکة", '\'\'"""",;?--ييكه')
 _TAGS_START = re.compile(r"(?<=.),(?=\s{0,9}(?:O\b|[BI]-))", re.IGNORECASE)
 _TAG_GAP = re.compile(r"(?<=\S)\s+(?=[BI]-|O\b)", re.IGNORECASE)
+_OTHER_SEPARATOR = regex.compile(
+    r"(.{1,200}?) ?[\p{Term}\t| ] ?((?:O|[BI]-[\w.-]+)(?:[\p{Term}\s]+[BI]-[\w.-]+)*\p{Term}?)"
+)
+_OTHER_COMMA = regex.compile(r"(?!\.)\p{Term}|\t")
+
+
+def with_commas(line: str) -> str | None:
+    """A line that has another script's comma, a tab or the like before its tags, as it should have been."""
+    parts = None if _TAGS_START.search(line, 0, 400) else _OTHER_SEPARATOR.fullmatch(line)
+    return f"{parts[1]},{_OTHER_COMMA.sub(',', parts[2])}" if parts else None
 
 
 def split_line(line: str, tokens: set[str]) -> tuple[str, str] | None:

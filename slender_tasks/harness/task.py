@@ -165,7 +165,7 @@ class EntityTask(Task):
         return doc["text"]
 
     def doc_to_target(self, doc: Doc) -> str:
-        row, schema = Row.from_json(doc), self.dataset.schema
+        row, schema = Row.from_json(doc), self.dataset.answer_schema
         passes = FORMATS[self.format].passes(schema).values()
         return "\n\n".join(filter(None, (pass_.write(row, schema) for pass_ in passes)))
 

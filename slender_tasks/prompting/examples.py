@@ -16,6 +16,9 @@ Selector = Callable[[Row], Sequence[Row]]
 # One long example would be paid for in every prompt.
 _PREFERRED_LENGTH = 500
 _NAME_WEIGHT = 5
+# In characters.
+_SENTENCE_LENGTHS, _COST_OF_A_TURN = range(30, 220), 60
+_CANDIDATES = 1000
 
 
 def choose(settings: Settings, schema: Schema, pool: Sequence[Row]) -> list[Row]:
@@ -24,7 +27,9 @@ def choose(settings: Settings, schema: Schema, pool: Sequence[Row]) -> list[Row]
     usable = _usable(pool, count) if count else []
     if name == "similar" or not usable:
         return usable
-    return _dense(usable, count, schema) if name == "dense" else _random(usable, count, settings.seed)
+    if name == "dense":
+        return _dense(usable, count, schema)
+    return (_covering if name == "covering" else _random)(usable, count, settings.seed)
 
 
 def selector(settings: Settings, chosen: Sequence[Row]) -> Selector:
@@ -71,6 +76,32 @@ def _dense(pool: list[Row], count: int, schema: Schema) -> list[Row]:
         shown.update(best[1])
         chosen.append(best[0])
     return chosen
+
+
+def _covering(pool: list[Row], count: int, seed: int) -> list[Row]:
+    """Many new names for their length, with each type shown as often as the square root of its share calls for."""
+    generator = random.Random(seed)
+    sentences = [row for row in pool if len(row.text) in _SENTENCE_LENGTHS]
+    pool = sentences if len(sentences) >= 2 * count else pool
+    left = generator.sample(pool, min(len(pool), max(count, _CANDIDATES)))
+    frequency = Counter(entity.type for row in left for entity in row.entities)
+    shown: Counter[str] = Counter()
+    names: set[str] = set()
+
+    def worth(row: Row) -> float:
+        types = Counter(entity.type for entity in row.entities if entity.text not in names)
+        gain = sum(
+            frequency[type_] ** 0.5 / (shown[type_] + nth) for type_ in types for nth in range(1, types[type_] + 1)
+        )
+        return gain / (len(row.text) + _COST_OF_A_TURN)
+
+    chosen = []
+    for _ in range(count):
+        left.remove(best := max(left, key=worth))
+        shown.update(entity.type for entity in best.entities)
+        names.update(entity.text for entity in best.entities)
+        chosen.append(best)
+    return generator.sample(chosen, count)
 
 
 def _similar(pool: Sequence[Row], count: int) -> Selector:

@@ -4,14 +4,17 @@ from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import Any, NamedTuple
 
+from slender_tasks.constraints.marking import Marker
+from slender_tasks.constraints.priors import Priors, fit_priors
 from slender_tasks.constraints.registry import find_constraint
+from slender_tasks.corpora.datasets import Dataset
 from slender_tasks.corpora.rows import Row
 from slender_tasks.corpora.schema import Schema
 from slender_tasks.decoding.grounding import Grounding
 from slender_tasks.errors import SlenderError
 from slender_tasks.formats import gbnf, pieces
 from slender_tasks.formats.answers import Answer
-from slender_tasks.formats.base import Pass
+from slender_tasks.formats.base import Pass, answer_labels
 from slender_tasks.formats.reading import plain_answers
 from slender_tasks.formats.registry import find_format
 from slender_tasks.prompting import template
@@ -22,10 +25,15 @@ _CAPS = (64, 128, 192, 256, 384, 512, 768, 1024, 1536, 2048, 3072, 4096, 6144, 8
 
 
 class Prompter:
-    """`examples` are the rows that prompts may show. Unless they are given, they are chosen from the `pool`."""
+    """`examples` are the rows that prompts may show. They and the `priors` come from the `pool`, unless given."""
 
     def __init__(
-        self, settings: Settings, schema: Schema, pool: Sequence[Row] = (), examples: Sequence[Row] | None = None
+        self,
+        settings: Settings,
+        schema: Schema,
+        pool: Sequence[Row] = (),
+        examples: Sequence[Row] | None = None,
+        priors: Priors | None = None,
     ) -> None:
         self.settings, self.pool = settings, pool
         self.format, self.constraint = find_format(settings.format), find_constraint(settings.constraint)
@@ -43,6 +51,8 @@ class Prompter:
         )
         self.examples = choose(settings, self.schema, pool) if examples is None else examples
         self.passes = self.format.passes(self.schema)
+        self.needs_priors = any(map(self.constraint.has_priors, self.passes.values()))
+        self.priors = fit_priors(pool if self.needs_priors else (), self.schema) if priors is None else priors
         head = f"{settings.system_instruction}\n" if settings.system_instruction else ""
         self.instructions = {step: head + template.instructions(one, self.schema) for step, one in self.passes.items()}
 
@@ -62,7 +72,7 @@ class Prompter:
 
     def questions(self, row: Row, answers: Sequence[Answer] = ()) -> list["Question"]:
         """What to ask about a row, given the answers so far. Nothing once the row is done."""
-        spans = pieces.split(row)
+        spans = pieces.split(row, self.schema.subwords)
         questions = []
         for (start, end), piece in zip(spans, pieces.pieces(row, spans), strict=True):
             known = plain_answers(piece, [answer for answer in answers if answer.start == start])
@@ -112,6 +122,10 @@ class Question(NamedTuple):
     def copy_source(self) -> str:
         return self._pass.copy_source(self.row, self.prompter.schema)
 
+    def chooser(self) -> Marker | None:
+        prompter = self.prompter
+        return Marker(self.row.text, answer_labels(prompter.schema), prompter.priors) if prompter.priors else None
+
     @property
     def has_grammar(self) -> bool:
         return self.prompter.constraint.has_grammar
@@ -130,6 +144,14 @@ class Question(NamedTuple):
 
     def grounding(self) -> Grounding | None:
         return self.prompter.constraint.grounding(self._pass, self.prompter.schema)
+
+
+def train_rows(dataset: Dataset, settings: Settings) -> list[Row]:
+    """They are fetched only for examples or priors, and priors can do without them."""
+    passes = find_format(settings.format).passes(dataset.schema).values()
+    is_at_hand = "train" in dataset.splits and not dataset.lacks_copy_of("train")
+    for_priors = is_at_hand and any(map(find_constraint(settings.constraint).has_priors, passes))
+    return dataset.rows("train") if settings.shots > 0 or for_priors else []
 
 
 def _with_root(rules: str, closing: str, lead: str = r"[ \n]{0,2}") -> str:

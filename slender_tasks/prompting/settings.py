@@ -7,8 +7,10 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_serial
 from rapidfuzz.distance import OSA
 
 from slender_tasks.corpora.datasets import Dataset
+from slender_tasks.corpora.definitions import Selector
 from slender_tasks.credentials import without_secrets
 from slender_tasks.errors import SlenderError, unknown
+from slender_tasks.formats.registry import find_format
 
 DEFAULT_SEED = 1234
 # Tokens of reasoning, for a model that reasons though it is asked not to.
@@ -23,7 +25,7 @@ class Options(BaseModel):
 
     labels: Literal["refined", "original"] = "refined"
     split: Literal["test", "dev"] = "test"
-    examples: Literal["random", "dense", "similar"] | None = None
+    examples: Selector | None = None
     residual_types: bool = True
     engine: Literal["llguidance", "lm-format-enforcer"] = "llguidance"
     chat_template: bool = True
@@ -102,7 +104,13 @@ class Settings(BaseModel):
         """The dataset's defaults stand in for what is not given, or is None."""
         chosen = {name: value for name, value in given.items() if value is not None}
         options = chosen.get("options", Options())
-        options = options.model_copy(update={"examples": options.examples or dataset.examples})
+        format = chosen.get("format", dataset.format)
+        own = (
+            None
+            if format == dataset.format and "examples" in dataset.definition.model_fields_set
+            else find_format(format).examples
+        )
+        options = options.model_copy(update={"examples": options.examples or own or dataset.examples})
         defaults = {"format": dataset.format, "shots": dataset.shots}
         return cls.model_validate(defaults | chosen | {"dataset": dataset.name, "options": options})
 
@@ -118,7 +126,10 @@ class Settings(BaseModel):
     @property
     def is_seeded(self) -> bool:
         """Whether another seed could give other answers."""
-        return bool(self.generation.sampling.get("do_sample") or (self.shots and self.options.examples == "random"))
+        return bool(
+            self.generation.sampling.get("do_sample")
+            or (self.shots and self.options.examples in ("random", "covering"))
+        )
 
 
 def _is_meant(key: str) -> bool:

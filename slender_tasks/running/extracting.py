@@ -11,6 +11,7 @@ from slender_tasks.corpora.datasets import find_dataset
 from slender_tasks.corpora.locating import locate
 from slender_tasks.corpora.readers.documents import Document, read_documents
 from slender_tasks.corpora.rows import Entity, Row, entities_to_json
+from slender_tasks.corpora.schema import Schema
 from slender_tasks.errors import SlenderError
 from slender_tasks.formats.reading import read_answers
 from slender_tasks.prompting.settings import Options
@@ -110,7 +111,7 @@ def _found(job: Job, unit: Unit) -> Found:
         return Found(error=f"the service refused it: {reason}")
     row, schema = job.row, job.setup.prompter.schema
     reading = read_answers(row, job.answers, schema, job.setup.settings.format, "lenient")
-    placed = _placed(row, reading.entities, schema.nested, sets=unit == "set")
+    placed = _placed(row, reading.entities, schema, sets=unit == "set")
     return {
         "text": row.text,
         "entities": entities_to_json(entity for entity in placed if entity.start is not None),
@@ -120,9 +121,9 @@ def _found(job: Job, unit: Unit) -> Found:
     }
 
 
-def _placed(row: Row, entities: tuple[Entity, ...], nested: bool, sets: bool) -> list[Entity]:
+def _placed(row: Row, entities: tuple[Entity, ...], schema: Schema, sets: bool) -> list[Entity]:
     """As the scorer places them. In sets, a name that a longer one covers counts too, as does a second type."""
-    placed = locate(row, entities, nested=nested)
+    placed = locate(row, entities, nested=schema.nested, inside_words=schema.subwords)
     if sets:
         kept = {entity[:2] for entity in placed}
         placed += (

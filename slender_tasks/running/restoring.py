@@ -52,7 +52,7 @@ def _restore(
         unchanged["examples"] = not pool or rows_digest(pool) == header.signature.pool
     else:
         examples = list(result.examples)
-        setup, unit = Setup(loaded, settings, header.label_schema, examples, examples), result.unit
+        setup, unit = Setup(loaded, settings, header.label_schema, examples, examples, header.priors), result.unit
         unchanged["examples"] = len(examples) >= settings.shots
     if unchanged:
         unchanged["prompt"] = setup.prompt_digest == header.signature.prompt

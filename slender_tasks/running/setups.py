@@ -5,6 +5,7 @@ from importlib.metadata import version
 from typing import Any
 
 from slender_tasks.backends.base import SCHEMA_ENGINES, Backend, Completion, Generator, Request
+from slender_tasks.constraints.priors import Priors
 from slender_tasks.corpora.datasets import Dataset
 from slender_tasks.corpora.rows import Row, has_positions, rows_digest
 from slender_tasks.corpora.schema import Schema
@@ -13,7 +14,7 @@ from slender_tasks.digests import digest
 from slender_tasks.errors import SlenderError
 from slender_tasks.formats.answers import Answer
 from slender_tasks.formats.marks import after_reasoning
-from slender_tasks.prompting.prompter import Prompter
+from slender_tasks.prompting.prompter import Prompter, train_rows
 from slender_tasks.prompting.settings import Options, Settings
 from slender_tasks.prompting.template import ANSWER_CLOSES, PROMPT_VERSION
 from slender_tasks.scoring.matching import Unit, headline_unit
@@ -33,11 +34,12 @@ class Setup:
         schema: Schema,
         pool: Sequence[Row] = (),
         examples: Sequence[Row] | None = None,
+        priors: Priors | None = None,
     ) -> None:
         Prompter(settings, schema, (), ())  # A mistake in the settings is told before a service is asked anything.
         settings = backend.resolve(settings) if isinstance(backend, Generator) else settings
         self.backend, self.settings = backend, settings
-        self.prompter = Prompter(settings, schema, pool, examples)
+        self.prompter = Prompter(settings, schema, pool, examples, priors)
         self.template = self.engine = None
         if isinstance(backend, Generator):
             self.template = backend.template(settings.options).name
@@ -51,7 +53,7 @@ class Setup:
         if not isinstance(backend, Generator):
             given = {"format": "slender", "shots": 0, "options": given.get("options")}
         settings = Settings.of(dataset, **given)
-        return cls(backend, settings, dataset.schema, dataset.rows("train") if settings.shots > 0 else ())
+        return cls(backend, settings, dataset.answer_schema, train_rows(dataset, settings))
 
     def requests(self, row: Row, answers: Sequence[Answer] = ()) -> list[Request]:
         """What to ask about a row, given the answers so far. Nothing once the row is done."""
@@ -88,7 +90,7 @@ class Setup:
     def prompt_digest(self) -> str:
         if isinstance(self.backend, Generator):
             return f"v{PROMPT_VERSION} {digest(self.prompter.instructions)}"
-        return f"labels {digest(self.prompter.schema.model_dump())}"
+        return f"labels {digest(self.prompter.schema.model_dump(exclude={'subwords'}))}"
 
     def header(self, dataset: Dataset, rows: Sequence[Row], whole: Dataset, **fields: Any) -> Header:
         """For these rows of a dataset. `whole` is the group that it is run as a member of, or else itself."""
@@ -101,6 +103,7 @@ class Setup:
             label_schema=self.prompter.schema,
             unit=scoring_unit(whole, options),
             settings=self.settings,
+            priors=self.prompter.priors,
             prompt=self.prompter.texts if is_prompted else {},
             group=whole.name if whole.members else None,
             members=whole.members,
@@ -118,6 +121,7 @@ class Setup:
             "engine": self.engine,
             "examples": settings.options.examples if settings.shots else None,
             "pool": rows_digest(self.prompter.pool) if settings.shots else None,
+            "priors": digest(self.prompter.priors) if self.prompter.priors else None,
             "seed": settings.seed if settings.is_seeded else None,
             "chat_template": self.template or "none",
             "cap": str(generation.cap or "by input"),
@@ -152,6 +156,11 @@ def _require_capabilities(backend: Generator, prompter: Prompter) -> None:
     if sampling.get("do_sample") and prompter.ends_lists:
         raise SlenderError(
             f"A {constraint} list ends by the model's own best tokens. Leave sampling out of --gen_kwargs."
+        )
+    if prompter.needs_priors and not can.token_control:
+        raise SlenderError(
+            f"A {constraint} {settings.format} answer weighs each token's odds, which {name} does not allow."
+            " Use --model slender or hf, or run the task constrained, which forces the same copy."
         )
     if settings.options.engine != "llguidance" and not can.token_control:
         raise SlenderError(f"{name} has its own grammar engine. Use --model slender or hf, or leave `engine` out.")

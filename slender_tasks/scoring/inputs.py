@@ -10,10 +10,11 @@ from pydantic import ValidationError
 from slender_tasks.corpora.datasets import Dataset, dataset_names, find_dataset
 from slender_tasks.corpora.readers import Corpus, Predictions, read_gold_and_predictions, read_predictions, read_rows
 from slender_tasks.corpora.readers.forms import as_corpus
-from slender_tasks.corpora.readers.records import rows_of_records
+from slender_tasks.corpora.readers.per_file import PerFile, check_names, value_for
+from slender_tasks.corpora.readers.records import read_records
 from slender_tasks.corpora.readers.source import Source
 from slender_tasks.corpora.rows import Entity, Row
-from slender_tasks.corpora.schema import Schema
+from slender_tasks.corpora.schema import Schema, notes_on_alike
 from slender_tasks.errors import SlenderError, unknown
 
 Given = str | PathLike[str] | Sequence[Any]
@@ -30,9 +31,21 @@ class Inputs(NamedTuple):
 
 
 def read_inputs(
-    gold: Given, predictions: Given | None, *, split: str, labels: str, nested: bool | None, **options: Any
+    gold: Given,
+    predictions: Given | None,
+    *,
+    split: str,
+    labels: str,
+    nested: bool | None,
+    offsets: PerFile,
+    **options: Any,
 ) -> Inputs:
     """`options` are those that settle an ambiguous file."""
+    files = [
+        one if isinstance(one, str | PathLike) else name
+        for name, one in {"gold": gold, "predictions": predictions}.items()
+    ]
+    check_names(files, encoding=options["encoding"], offsets=offsets)
     dataset = find_dataset(gold) if isinstance(gold, str) and _names_a_dataset(gold) else None
     schema = dataset.schema if dataset else None
     if dataset and nested not in (None, dataset.schema.nested):
@@ -51,14 +64,20 @@ def read_inputs(
         if dataset:
             corpus = Corpus(dataset.rows(split, labels), dataset.schema.nested, [])
         elif isinstance(gold, str | PathLike):
-            corpus = read_rows(gold if isinstance(gold, str) else Path(gold), nested=nested, **options)
+            corpus = read_rows(gold if isinstance(gold, str) else Path(gold), nested=nested, offsets=offsets, **options)
         else:
-            corpus = _gold_in_memory(gold, nested)
+            corpus = _gold_in_memory(gold, nested, offsets)
         if isinstance(predictions, str | PathLike):
-            output = read_predictions(Path(predictions), corpus.rows, nested=corpus.nested, schema=schema, **options)
+            output = read_predictions(
+                Path(predictions), corpus.rows, nested=corpus.nested, schema=schema, offsets=offsets, **options
+            )
         else:
-            output = _predictions_in_memory(predictions, corpus, schema)
-    return Inputs(corpus.rows, schema or _schema_of(corpus), dataset, output, [*corpus.notes, *output.notes])
+            output = _predictions_in_memory(predictions, corpus, schema, offsets)
+    notes = [*corpus.notes, *output.notes]
+    if not schema:
+        schema = _schema_of(corpus)
+        notes += notes_on_alike(schema.types)
+    return Inputs(corpus.rows, schema, dataset, output, notes)
 
 
 def _schema_of(gold: Corpus) -> Schema:
@@ -78,9 +97,9 @@ def _names_a_dataset(gold: str) -> bool:
     return False
 
 
-def _gold_in_memory(rows: Sequence[Any], nested: bool | None) -> Corpus:
-    source = Source("gold", nested=nested, unit="row")
-    return as_corpus(rows_of_records(enumerate(map(_gold_record, rows), 1), source), source)
+def _gold_in_memory(rows: Sequence[Any], nested: bool | None, offsets: PerFile) -> Corpus:
+    source = Source("gold", nested=nested, offsets=value_for("gold", offsets), unit="row")
+    return as_corpus(read_records(enumerate(map(_gold_record, rows), 1), source))
 
 
 def _gold_record(row: Any) -> Any:
@@ -92,15 +111,27 @@ def _gold_record(row: Any) -> Any:
     return as_json(row)
 
 
-def _predictions_in_memory(predictions: Sequence[Any], gold: Corpus, schema: Schema | None) -> Predictions:
+def _predictions_in_memory(
+    predictions: Sequence[Any], gold: Corpus, schema: Schema | None, offsets: PerFile
+) -> Predictions:
     if len(predictions) != len(gold.rows):
         raise SlenderError(f"There are {len(predictions):,} rows of predictions and {len(gold.rows):,} of gold.")
-    source = Source("predictions", nested=gold.nested, schema=schema, gold=gold.rows, unit="row")
-    rows = rows_of_records(enumerate(map(_prediction_record, predictions), 1), source)
+    source = Source(
+        "predictions",
+        nested=gold.nested,
+        offsets=value_for("predictions", offsets),
+        schema=schema,
+        gold=gold.rows,
+        unit="row",
+    )
+    contents = read_records(enumerate(map(_prediction_record, predictions), 1), source)
+    rows = contents.rows
     for number, (row, gold_row) in enumerate(zip(rows, gold.rows, strict=True), 1):
         if row.text != gold_row.text:
             raise source.error(number, "the text is not the gold's. Keep the gold's order, or leave the text out.")
-    return Predictions([source.answers.get(index, row.entities) for index, row in enumerate(rows)], source.notes)
+    return Predictions(
+        [contents.answers.get(index, row.entities) for index, row in enumerate(rows)], source.notes.lines()
+    )
 
 
 def _prediction_record(prediction: Any) -> Any:

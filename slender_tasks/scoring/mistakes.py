@@ -10,9 +10,6 @@ from slender_tasks.scoring.matching import NOWHERE, Mention, Pairing
 Kind = Literal["missed", "wrong_type", "wrong_boundary", "spurious", "not_in_input"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
-# Looking inside words reads the whole row for each name, which on a book would take quadratic time.
-_LONGEST_ROW_SEARCHED = 20_000
-
 
 class Mistake(NamedTuple):
     kind: Kind
@@ -20,7 +17,7 @@ class Mistake(NamedTuple):
     predicted: Mention | None
 
 
-def find_mistakes(row: Row, pairing: Pairing) -> Sequence[Mistake]:
+def find_mistakes(row: Row, pairing: Pairing, subwords: bool = False) -> Sequence[Mistake]:
     if not pairing.missed and not pairing.extra:
         return ()
     mistakes = []
@@ -34,7 +31,7 @@ def find_mistakes(row: Row, pairing: Pairing) -> Sequence[Mistake]:
                 )
     mistakes += [Mistake("missed", gold, None) for gold in missed]
     for predicted in extra:
-        in_input = predicted[2] != NOWHERE or occurrences(row, predicted[0])
+        in_input = predicted[2] != NOWHERE or (places(row, predicted) if subwords else occurrences(row, predicted[0]))
         mistakes.append(Mistake("spurious" if in_input else "not_in_input", None, predicted))
     return mistakes
 
@@ -44,10 +41,7 @@ def places(row: Row, mention: Mention) -> list[Span]:
     name, _, start, end = mention
     if start != NOWHERE:
         return [(start, end)]
-    if spans := occurrences(row, name):
-        return spans
-    start = row.text.find(name) if name and len(row.text) <= _LONGEST_ROW_SEARCHED else -1
-    return [(start, start + len(name))] if start >= 0 else []
+    return occurrences(row, name) or occurrences(row, name, inside_words=True)[:1]
 
 
 def _rivals(row: Row, pairing: Pairing) -> set[tuple[Mention, Mention]]:

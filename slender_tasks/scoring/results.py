@@ -6,7 +6,7 @@ line for each answered row, in any order. A folder needs no corpus to be scored 
 
 import json
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
@@ -41,6 +41,7 @@ class Header(BaseModel):
     unit: Unit | None = None
     settings: Settings | None = None
     prompt: dict[str, str] = {}
+    priors: Mapping[str, float] = {}
     group: str | None = None
     members: tuple[str, ...] = ()
     run: str | None = None

@@ -1,5 +1,6 @@
 """Score any system's output, with no model."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -9,6 +10,8 @@ from typing import Any
 
 from slender_tasks.collector import collector_paused
 from slender_tasks.corpora.datasets import Dataset
+from slender_tasks.corpora.locating import cuts_words
+from slender_tasks.corpora.readers.per_file import PerFile
 from slender_tasks.corpora.readers.source import shown
 from slender_tasks.corpora.rows import Row, rows_digest
 from slender_tasks.corpora.schema import Schema
@@ -26,6 +29,7 @@ from slender_tasks.scoring.summary import caveats, entry_of, summarize
 from slender_tasks.scoring.tallies import add_up, tally
 
 _TYPES_SHOWN = 8
+_TYPE_NAME = re.compile(r"\w(?:[\w ./&-]{0,60}\w)?")
 
 
 @collector_paused()
@@ -40,7 +44,8 @@ def score(
     out: str | PathLike[str] | None = None,
     columns: str | None = None,
     nested: bool | None = None,
-    encoding: str | None = None,
+    encoding: PerFile = None,
+    offsets: PerFile = None,
 ) -> Scorecard:
     """The figures that `slender score --json` prints; docs/scoring.md describes them.
 
@@ -51,7 +56,14 @@ def score(
     if format is not None:
         find_format(format)
     inputs = read_inputs(
-        gold, predictions, split=split, labels=labels, nested=nested, columns=columns, encoding=encoding
+        gold,
+        predictions,
+        split=split,
+        labels=labels,
+        nested=nested,
+        columns=columns,
+        encoding=encoding,
+        offsets=offsets,
     )
     rows, schema, dataset = inputs.rows, inputs.schema, inputs.dataset
     answers = [[Answer(one) if isinstance(one, str) else Answer(entities=one)] for one in inputs.predictions.answers]
@@ -73,7 +85,7 @@ def score(
         return Header(
             system=name or _stem(gold if predictions is None else predictions, "predictions"),
             signature=signature,
-            label_schema=of.schema if of else schema,
+            label_schema=schema if of is None else of.answer_schema if format else of.schema,
             **(membership if of is not dataset else {}),
         )
 
@@ -107,10 +119,12 @@ def _format_to_parse(inputs: Inputs, format: str | None) -> str | None:
 
 def _with_answered_types(rows: list[Row], answers: list[list[Answer]], schema: Schema, format: str) -> Schema:
     """A bare gold file declares no schema, so a type that it happens to lack is a false positive, not a fault."""
-    readings = (read_answers(row, own, schema, format, "strict") for row, own in zip(rows, answers, strict=True))
+    schema = schema.model_copy(update={"subwords": cuts_words(rows)})
+    # The lenient parser mends what it can with the gold's own types, as it would with a dataset's.
+    readings = (read_answers(row, own, schema, format, "lenient") for row, own in zip(rows, answers, strict=True))
     written = {label.strip() for reading in readings for label in reading.unknown_types}
-    new = sorted(label for label in written if label and label.isprintable() and not schema.respell(label))
-    return Schema.of([*schema.types, *new], nested=schema.nested)
+    new = sorted(label for label in written if _TYPE_NAME.fullmatch(label) and not schema.respell(label))
+    return Schema.of([*schema.types, *new], nested=schema.nested).model_copy(update={"subwords": schema.subwords})
 
 
 def _foreign_types(summary: Summary, schema: Schema) -> Iterator[str]:

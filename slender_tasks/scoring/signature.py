@@ -13,7 +13,8 @@ class Signature(BaseModel):
     """Fields that do not apply, such as the prompt's for a file of predictions, are None.
 
     `rows` is the digest of the scored rows with their gold; `prompt` is the template's version and a digest of its
-    instructions; `pool` is the digest of the rows that examples were drawn from.
+    instructions; `pool` is the digest of the rows that examples were drawn from, and `priors` that of the odds
+    that were fitted on those.
     """
 
     model_config = ConfigDict(extra="forbid", frozen=True)
@@ -31,6 +32,7 @@ class Signature(BaseModel):
     shots: int | None = None
     examples: str | None = None
     pool: str | None = None
+    priors: str | None = None
     seed: int | None = None
     chat_template: str | None = None
     reasoning: int | None = None

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -69,7 +69,7 @@ def tally(result: Result) -> Tally:
     units: list[Unit] = ["span", "set"] if result.unit == "span" else ["set"]
     for unit in units:
         pairings = [pair(row, reading.entities, schema, unit) for row, reading in zip(rows, lenient, strict=True)]
-        mistakes = mistakes or list(map(find_mistakes, rows, pairings))
+        mistakes = mistakes or list(map(find_mistakes, rows, pairings, repeat(schema.subwords)))
         leniently = _break_down(result, pairings, unit)
         for index, reading in strict.items():
             pairings[index] = pair(rows[index], reading.entities, schema, unit)

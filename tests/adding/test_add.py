@@ -165,3 +165,23 @@ def test_mistakes_add_nothing(file, text, options, message):
     with pytest.raises(SlenderError, match=message):
         add_dataset("mine", text and file(text), **options)
     assert "mine" not in dataset_names()
+
+
+def test_force_keeps_what_the_user_wrote_in_the_definition(tmp_path, home):
+    (first := tmp_path / "first").write_text("Ama B-PER\nAccra B-Loc\nLima B-LOC\nx B-OLD\ny B-GONE\n")
+    (second := tmp_path / "second").write_text("Kofi B-PER\nOslo B-Loc\nApex B-ORG\n")
+    add_dataset("mine", first)
+    path = home / "mine" / "dataset.yaml"
+    fields = yaml.safe_load(path.read_text())
+    types = {"PER": "A person.", "LOC": {"spellings": ["Loc"]}, "OLD": "Still wanted.", "GONE": None}
+    path.write_text(
+        yaml.safe_dump(
+            fields | {"description": "Ours", "shots": 2, "schema": {"types": types, "guidance": ["Be brief."]}}
+        )
+    )
+    add_dataset("mine", second, force=True)
+    dataset = find_dataset("mine")
+    definitions = {name: type_.definition for name, type_ in dataset.schema.types.items()}
+    assert definitions == {"PER": "A person.", "LOC": "", "OLD": "Still wanted.", "ORG": ""}
+    assert (dataset.definition.description, dataset.shots, dataset.schema.guidance) == ("Ours", 2, ("Be brief.",))
+    assert [entity.type for entity in dataset.rows()[0].entities] == ["PER", "LOC", "ORG"]

@@ -105,7 +105,7 @@ def test_a_group_among_members_stands_for_its_own(add):
         ("schema: worldwide\nfiles:\n  test: {repo: a/b}", "line 3: Unknown key 'repo'. Choose from: commit, path"),
         ("schema: worldwide\nfiles:\n  train: a", "line 2: in `files`, the key 'test' is missing"),
         (PLAIN + "shots: many", "line 3: in `shots`, Input should be a valid integer"),
-        (PLAIN + "format: xml", "line 3: in `format`, Input should be 'slender', 'json' or 'csv'"),
+        (PLAIN + "format: xml", "line 3: in `format`, Input should be 'slender', 'json', 'csv' or 'inline'"),
         (FILES + "schema:\n  types:\n    A: x\n    A: y", "line 5: 'A' is given twice"),
         (FILES + "schema:\n  types:\n    A: Such as: this", "line 4: mapping values are not allowed here. Put text"),
         (FILES + "schema:\n  types: [A, B]", "line 3: in `schema.types`, expected lines of `key: value`"),

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from slender_tasks.corpora.locating import locate, occurrences
+from slender_tasks.corpora.locating import locate
 from slender_tasks.corpora.rows import Entity, Row
 
 
@@ -54,17 +54,19 @@ def test_offsets_are_kept_and_take_their_place_first():
     assert locate(Row("Bank of Ghana"), [Entity("Bank of Ghana", "ORG"), placed], nested=False) == [placed]
 
 
-@pytest.mark.parametrize(
-    ("text", "name", "found"),
-    [
-        ("مصر وإيران", "ايران", "وإيران"),
-        ("in KYOTO", "Kyoto", "KYOTO"),
-        ("a Guardian man", "the Guardian's", "Guardian"),
-    ],
-)
-def test_other_spellings_are_found_only_when_normalized(text, name, found):
-    assert occurrences(Row(text), name) == []
-    assert [entity.text for entity in locate(Row(text), [Entity(name, "X")], nested=False, normalized=True)] == [found]
+def test_the_golds_own_edges_are_edges_of_words():
+    row = Row("부산 부산에 부산함", (Entity("부산", "X", 0, 2), Entity("부산", "X", 3, 5)))
+    assert spans(row, "부산") == [(0, 2), (3, 5)]
+    assert spans(row._replace(entities=()), "부산") == [(0, 2)]
+
+
+def test_without_spaces_only_the_gold_tells_where_a_character_is_a_word():
+    assert spans(Row("中美正在其中", (Entity("中", "X", 0, 1),)), "中") == [(0, 1)]
+
+
+def test_a_name_is_looked_for_inside_words_only_on_request():
+    assert spans(Row("uhlala eGoli"), "Goli") == [(None, None)]
+    assert spans(Row("uhlala eGoli"), "Goli", inside_words=True) == [(8, 12)]
 
 
 @given(st.text("ab .上", max_size=30), st.lists(st.text("ab .上", max_size=5), max_size=5))

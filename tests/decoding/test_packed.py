@@ -42,7 +42,9 @@ def replies(cap=12):
 
 
 def plain(model, reply):
-    output = model.generate(torch.tensor([reply.prompt], device=model.device), max_new_tokens=reply.cap, do_sample=False)
+    output = model.generate(
+        torch.tensor([reply.prompt], device=model.device), max_new_tokens=reply.cap, do_sample=False
+    )
     return output[0, len(reply.prompt) :].tolist()
 
 

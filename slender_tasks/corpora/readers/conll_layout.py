@@ -5,13 +5,15 @@ from collections.abc import Callable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from slender_tasks.corpora.readers.source import Source, column_index, fold, shown
+from slender_tasks.corpora.readers.source import DOCUMENT_NAMES, Source, column_index, fold
 from slender_tasks.corpora.readers.tagging import is_tag
-from slender_tasks.errors import SlenderError
 
 DOCUMENT_MARK = "-DOCSTART-"
 TOKEN_HEADERS = {"token", "tokens", "word", "words", "form"}
-_SAMPLED_LINES = 2000
+TAG_HEADERS = ("ner_tags", "ner_tag", "tags", "tag", "labels", "label", "ner")
+_SENTENCE_HEADER = re.compile(r"(\w+_)?(sent|sentence)s?_?(id|idx|index|no\.?|nr|num|number|#)?")
+_OPENING_CHARACTERS, _SAMPLED_PLACES, _TITLE_LINES = 2**14, 20, 10
+_BLANKS = re.compile(r"[ \t]")
 _MAX_COLUMNS = 200
 _WORD_INDEX = re.compile(r"(\d{1,9})([-.]\d+)?")
 
@@ -21,7 +23,8 @@ Splitter = Callable[[str], list[str]]
 class Layout(NamedTuple):
     """`tags` are columns, in order. Where `open_ended`, some lines may go on with more tags after the last of them.
 
-    `token` is None in a file of nothing but tags. `chosen` says that the user named the columns.
+    `token` is None in a file of nothing but tags. `chosen` says that the user named the columns. A sentence ends
+    where one of the `sentence` columns changes, or where the `counter` starts again.
     """
 
     split: Splitter
@@ -31,43 +34,64 @@ class Layout(NamedTuple):
     chosen: bool
     header: str | None
     document: int | None
+    sentence: list[int]
+    counter: int | None
 
 
-def find_layout(opening: Sequence[str], distinct: Sequence[str], source: Source) -> Layout:
-    """`opening` is the file's first lines, and `distinct` each of its lines once."""
-    sample = _token_lines(distinct[:: len(distinct) // _SAMPLED_LINES + 1]) or _token_lines(opening)
-    if not sample:
-        raise source.error(None, "the file holds no rows.")
-    split = _splitter(sample)
-    first_line = next((number for number, line in enumerate(opening, 1) if _token_lines([line])), None)
-    opening = _token_lines(opening) or sample
-    header = opening[0] if _is_header(split(opening[0])) else None
+def find_layout(text: str, source: Source) -> Layout | None:
+    """None where the text has no tags beside tokens."""
+    opening = text[:_OPENING_CHARACTERS].split("\n")[: -1 if len(text) > _OPENING_CHARACTERS else None]
+    spread = range(_OPENING_CHARACTERS, len(text), len(text) // _SAMPLED_PLACES + 1)
+    later = [line for place in spread for line in text[place : place + 1000].split("\n")[1:-1]]
+    if not (sample := _token_lines(list(dict.fromkeys(opening + later)))):
+        return None
+    split, first = _splitter(sample), _token_lines(opening) or sample
+    header = next((line for line in first[:_TITLE_LINES] if _is_header(split(line))), None)
+    if header and not any(is_tag(field) for line in first[: first.index(header)] for field in split(line)):
+        titles, first = first[: first.index(header) + 1], first[first.index(header) + 1 :]
+    else:
+        titles, header = [], None
     names = [fold(name) for name in split(header)] if header else []
-    lines = [split(line)[:_MAX_COLUMNS] for line in sample if line != header]
-    columns = [[line[i] for line in lines if i < len(line)] for i in range(max(map(len, lines), default=0))]
+    lines = [split(line)[:_MAX_COLUMNS] for line in sample if line not in titles]
+    columns = _columns(lines)
     # The first column is the tokens' unless it holds nothing but tags, since O is a word too.
     tags = [i for i, values in enumerate(columns) if (_holds_tags(values) if i else all(map(is_tag, values)))]
+    tags = tags or [i for i, name in enumerate(names[: len(columns)]) if name in TAG_HEADERS][-1:]
 
     def position(name: str) -> int | None:
         return names.index(fold(name)) if fold(name) in names else column_index(name)
 
-    document = position(source.document) if source.document else None
+    in_order = _columns([split(line)[:_MAX_COLUMNS] for line in first if line != header])
     chosen = [position(name) for name in source.column_names]
     given = [column for column in chosen if column is not None and column < len(columns)]
-    if given and given == chosen and (not source.predicted or not tags or given[1] in tags):
-        return Layout(split, given[0], given[1:], source.layered and len(given) == 2, True, header, document)
-    if chosen and not source.predicted and None not in chosen:
-        raise source.error(None, f"--columns {source.columns} names a column that the file does not have.")
-    if chosen:
-        source.remark_unused_columns()
+    token: int | None
+    if is_chosen := bool(given) and given == chosen and (not source.predicted or not tags or given[1] in tags):
+        token, tags, open_ended = given[0], given[1:], bool(source.nested or source.has_subtypes) and len(given) == 2
+    else:
+        if chosen and not source.predicted and None not in chosen:
+            raise source.needs_option(None, f"--columns {source.columns} names a column that the file does not have.")
+        named = [i for i, name in enumerate(names) if name in TOKEN_HEADERS]
+        token = named[0] if named else _token_column(in_order, columns, tags)
+        tags = [column for column in tags if column != token]
+        if not tags or (token is None and not source.predicted):
+            return None
+        if chosen:
+            source.remark_unused_columns()
+        # A column that few lines have is more likely a mistyped inner tag than a column of something else.
+        open_ended = all(2 * len(values) < len(lines) for values in columns[tags[-1] + 1 :])
 
-    token = _token_column([split(line) for line in opening if line != header], columns, tags)
-    tags = [column for column in tags if column != token]
-    if not tags or (token is None and not source.predicted):
-        raise _no_tags(first_line, opening[0], source)
-    # A column that few lines have is more likely a mistyped inner tag than a column of something else.
-    open_ended = all(2 * len(values) < len(lines) for values in columns[tags[-1] + 1 :])
-    return Layout(split, token, tags, open_ended, False, header, document)
+    document = position(source.document or next((name for name in DOCUMENT_NAMES if name in names), ""))
+    sentence, counter = [i for i, name in enumerate(names) if _SENTENCE_HEADER.fullmatch(name)], None
+    if not sentence and "\n\n" not in _BLANKS.sub("", "\n".join(opening)).strip():
+        before = [i for i in range(min(token or 0, len(in_order))) if i not in tags]
+        counter = next((i for i in reversed(before) if _counts(in_order[i])), None)
+        sentence = [i for i in before if _has_runs(in_order[i])]
+    sentence += [] if document is None else [document]
+    return Layout(split, token, tags, open_ended, is_chosen, header, document, sentence, counter)
+
+
+def _columns(lines: Sequence[list[str]]) -> list[list[str]]:
+    return [[line[i] for line in lines if i < len(line)] for i in range(max(map(len, lines), default=0))]
 
 
 def _token_lines(lines: Sequence[str]) -> list[str]:
@@ -83,7 +107,8 @@ def _splitter(sample: Sequence[str]) -> Splitter:
     spaced = [line for line in tabbed if any(map(is_tag, line.split("\t")[0].split(" ")[1:]))]
     if not tabbed or 2 * len(spaced) > len(tabbed):
         return _at_blanks
-    return _at_each_tab if len({line.count("\t") for line in tabbed}) == 1 else _at_runs_of_tabs
+    is_even = len({line.count("\t") for line in tabbed}) == 1 or any(line[0] == "\t" for line in tabbed)
+    return _at_each_tab if is_even else _at_runs_of_tabs
 
 
 def _at_blanks(line: str) -> list[str]:
@@ -105,7 +130,9 @@ def _at_runs_of_tabs(line: str) -> list[str]:
 
 
 def _is_header(fields: Sequence[str]) -> bool:
-    return len(fields) > 1 and not any(map(is_tag, fields)) and any(fold(field) in TOKEN_HEADERS for field in fields)
+    names = list(map(fold, fields))
+    is_named = not TOKEN_HEADERS.isdisjoint(names) or any(name in TAG_HEADERS for name in names[1:])
+    return len(fields) > 1 and is_named and not any(map(is_tag, fields))
 
 
 def _holds_tags(values: Sequence[str]) -> bool:
@@ -113,18 +140,22 @@ def _holds_tags(values: Sequence[str]) -> bool:
     return bool(values) and 2 * sum(1 for value in values if is_tag(value)) >= len(values)
 
 
-def _token_column(opening: Sequence[list[str]], columns: Sequence[list[str]], tags: Sequence[int]) -> int | None:
-    """The first column of words, after the tokens' numbers and any document ids before those."""
-    words = [i for i, values in enumerate(columns) if i not in tags and any(values)]
-    if not words:
+def _token_column(in_order: Sequence[list[str]], columns: Sequence[list[str]], tags: Sequence[int]) -> int | None:
+    """The first column of words, after those that number the tokens or name their sentences and documents."""
+    others = [i for i, values in enumerate(columns) if i not in tags and any(values)]
+    if not others:
         return 0 if len(columns) > 1 else None
-    counters = [i for i in words if _counts([line[i] for line in opening if i < len(line)])]
-    firsts = [line[words[0]] for line in opening[:2] if words[0] < len(line)]
-    opens_with_ids = words[0] in counters or len(set(firsts)) < len(firsts)
-    for previous, column in pairwise(words):
-        if opens_with_ids and previous in counters and column not in counters:
-            return column
-    return words[0]
+    return next((i for i in others if i >= len(in_order) or not _holds_ids(in_order[i])), others[0])
+
+
+def _holds_ids(values: Sequence[str]) -> bool:
+    return _counts(values) or _has_runs(values) or (len(values) > 1 and all(map(str.isdecimal, values)))
+
+
+def _has_runs(values: Sequence[str]) -> bool:
+    """Whether most values repeat the one before, or are left blank to say so."""
+    repeats = sum(not value.strip() or value == previous for previous, value in pairwise(values))
+    return 2 * repeats >= len(values) - 1 > 0
 
 
 def _counts(values: Sequence[str]) -> bool:
@@ -133,12 +164,4 @@ def _counts(values: Sequence[str]) -> bool:
     numbers = [int(match[1]) for match in matches if not match[2]]
     if len(matches) < len(values) or not numbers or (len(numbers) == 1 and numbers[0] > 999):
         return False
-    return all(number in (0, 1, previous + 1) for previous, number in pairwise(numbers))
-
-
-def _no_tags(number: int | None, line: str, source: Source) -> SlenderError:
-    return source.error(
-        number,
-        f"{shown(line)} is not JSON, nor a header with `text` and `entities`, and the file has no column of tags "
-        "such as O and B-LOC beside tokens. Name the columns with --columns, as in --columns 1,2.",
-    )
+    return not _has_runs(values) and all(number in (0, 1, previous + 1) for previous, number in pairwise(numbers))

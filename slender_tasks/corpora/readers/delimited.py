@@ -1,71 +1,89 @@
-"""CSV and TSV, with whichever separator makes a header."""
+"""CSV and TSV, with whichever separator makes a table. A TSV of tokens is CoNLL, unless its cells are quoted."""
 
 import csv
-import io
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import islice
 
-from slender_tasks.corpora.readers.limits import MAX_ROW_CHARACTERS
-from slender_tasks.corpora.readers.source import Source
-from slender_tasks.corpora.readers.table import OPENING_ROWS, Line, find_header, no_header, rows_of_table
-from slender_tasks.corpora.rows import Row
+from slender_tasks.corpora.readers import limits, table
+from slender_tasks.corpora.readers.file import File
+from slender_tasks.corpora.readers.source import Contents, Source
+from slender_tasks.corpora.readers.table import ColumnLayout, Line
 from slender_tasks.errors import SlenderError
 
 _SEPARATORS = "\t,;|"
-_OPENING_CHARACTERS = 2**16
+_LINE = re.compile(r".*\n|.+")
+# A tag in quotes, as R writes it, or a quotation mark in quotes, as spreadsheets and pandas do.
+_QUOTED_TOKENS = re.compile(r'\t"O"$|(?:^|\t)""""\t', re.MULTILINE)
+# Of the rows of a table of tokens, so many have the same number of cells.
+_LEAST_EVEN = 0.8
 
 
-def read_delimited(text: str, source: Source) -> list[Row] | None:
-    """None where the text is no table."""
-    headers = {mark: header for mark, rows in _openings(text).items() if (header := find_header(rows, source))}
-    if not headers:
-        return None
-    separator = max(headers, key=lambda mark: len(headers[mark].names))
-    if len(headers[separator].names) == 1:  # a lone header fits every separator, and a comma is the likeliest
-        separator = "," if "," in headers else separator
-    return rows_of_table(_table(text, separator, headers[separator].line, source), headers[separator], source)
+def fits(file: File, source: Source) -> bool:
+    return _layout(file, source) is not None
 
 
-def not_a_table(text: str, source: Source) -> SlenderError:
-    return no_header(max(_openings(text).values(), key=_header_width), source)
+def read(file: File, source: Source) -> Contents:
+    separator, header = _layout(file, source) or (",", None)
+    limit = csv.field_size_limit(limits.MAX_FILE_BYTES)
+    try:
+        return table.read_table(_table(file.text, separator, header.line if header else 0, source), header, source)
+    finally:
+        csv.field_size_limit(limit)
+
+
+def what_lacks(file: File, source: Source) -> str:
+    return table.what_lacks(max(_openings(file).values(), key=_header_width), source)
+
+
+def _layout(file: File, source: Source) -> tuple[str, ColumnLayout | None] | None:
+    """The separator and the header. `csv.Sniffer` would take the bars in `name | TYPE` for the separator."""
+    openings = _openings(file)
+    if headers := {mark: header for mark, rows in openings.items() if (header := table.find_header(rows, source))}:
+        separator = max(headers, key=lambda mark: len(headers[mark].names))
+        # A lone header fits every separator, and a comma is the likeliest.
+        separator = "," if len(headers[separator].names) == 1 and "," in headers else separator
+        return separator, headers[separator]
+    has_tabs = any("\t" in line.strip() for line in file.opening)
+    for mark in ("\t" if _QUOTED_TOKENS.search(file.text) else "") if has_tabs else ",;|":
+        widths = [len(cells) for _, cells in openings[mark] if any(cells) and not cells[0].startswith("#")]
+        is_even = widths and widths.count(widths[-1]) >= _LEAST_EVEN * len(widths) and widths[-1] > 1
+        is_layered = mark == "|" and any(" " in cells[0] for _, cells in openings[mark] if cells)
+        if is_even and not is_layered and table.has_token_rows(openings[mark], source):
+            return mark, None
+    return None
 
 
 def _header_width(opening: list[Line]) -> int:
     return min((len(cells) for _, cells in opening if len(cells) > 1), default=0)
 
 
-def _openings(text: str) -> dict[str, list[Line]]:
+def _openings(file: File) -> dict[str, list[Line]]:
     """The first lines under each separator. Each is parsed alone, so that a quote in a title hides no header."""
-    lines = text[:_OPENING_CHARACTERS].split("\n")[:OPENING_ROWS]
     return {
         mark: [
             (number, next(csv.reader([line], delimiter=mark, skipinitialspace=True), []))
-            for number, line in enumerate(lines, 1)
+            for number, line in enumerate(file.opening, 1)
         ]
         for mark in _SEPARATORS
     }
 
 
-def _table(text: str, separator: str, skipped: int, source: Source) -> list[Line]:
+def _table(text: str, separator: str, skipped: int, source: Source) -> Iterator[Line]:
     """Spreadsheets quote the cells of TSV, and scripts do not: in theirs, a quote is part of the text."""
-    limit = csv.field_size_limit(MAX_ROW_CHARACTERS)
-    try:
-        if separator != "\t":
-            return list(_lines(text, separator, skipped, source, quoted=True))
-        with suppress(SlenderError):
-            lines = list(_lines(text, separator, skipped, source, quoted=True))
-            if not any("\t" in cell and "\n" in cell for _, cells in lines for cell in cells):
-                return lines
+    quoted = separator != "\t"
+    with suppress(SlenderError):
+        lines = _lines(text, separator, skipped, source, quoted=True)
+        quoted = quoted or not any("\t" in cell and "\n" in cell for _, cells in lines for cell in cells)
+    if not quoted:
         source.remark(None, "its quotes do not enclose whole cells, so they are read as text.")
-        return list(_lines(text, separator, skipped, source, quoted=False))
-    finally:
-        csv.field_size_limit(limit)
+    return _lines(text, separator, skipped, source, quoted=quoted)
 
 
 def _lines(text: str, separator: str, skipped: int, source: Source, *, quoted: bool) -> Iterator[Line]:
     reader = csv.reader(
-        islice(io.StringIO(text), skipped, None),
+        islice((line[0] for line in _LINE.finditer(text)), skipped, None),
         delimiter=separator,
         quoting=csv.QUOTE_MINIMAL if quoted else csv.QUOTE_NONE,
         skipinitialspace=True,
@@ -76,9 +94,6 @@ def _lines(text: str, separator: str, skipped: int, source: Source, *, quoted: b
         for cells in reader:
             yield line, cells
             line = skipped + reader.line_num + 1
-    except csv.Error as error:
-        if "field limit" in str(error):
-            source.check_length(line, MAX_ROW_CHARACTERS + 1)
-        raise source.error(
-            line, 'a quoted cell never ends, or goes on after its end. Inside one, write " twice.'
-        ) from None
+    except csv.Error:
+        message = 'a quoted cell never ends, or goes on after its end. Inside one, write " twice.'
+        raise source.error(line, message) from None

@@ -1,26 +1,41 @@
-"""Tells a file's form, and hands it to that form's reader."""
+"""The table of forms. A file goes to the first reader that it fits."""
 
-import re
+from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from slender_tasks.collector import collector_paused
-from slender_tasks.corpora.readers import hugging_face
-from slender_tasks.corpora.readers.conll import read_conll
-from slender_tasks.corpora.readers.delimited import not_a_table, read_delimited
-from slender_tasks.corpora.readers.json_values import json_records, looks_like_json
-from slender_tasks.corpora.readers.records import rows_of_records
-from slender_tasks.corpora.readers.source import Corpus, Source
-from slender_tasks.corpora.readers.text import read_text
-from slender_tasks.corpora.readers.xlsx import read_xlsx
-from slender_tasks.corpora.rows import Row, has_positions
+from slender_tasks.corpora.readers import brat, conll, conllu, delimited, docbin, hugging_face, json_file, xlsx
+from slender_tasks.corpora.readers.file import File
+from slender_tasks.corpora.readers.per_file import PerFile, value_for
+from slender_tasks.corpora.readers.source import Contents, Corpus, Source
+from slender_tasks.corpora.rows import has_positions
 from slender_tasks.corpora.schema import Schema
+from slender_tasks.errors import SlenderError
 
-_JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
-_CODE_FENCE = re.compile(r"\s*```\w*\n")
-_ZIP = b"PK\x03\x04"
-_UNREAD_FORMS = {
-    b"\xd0\xcf\x11\xe0": "an .xls workbook, or one with a password. Save it as .xlsx or CSV",
-    b"\x1f\x8b": "compressed. Unpack it first",
+
+class Form(NamedTuple):
+    name: str
+    fits: Callable[[File, Source], bool]
+    read: Callable[[File, Source], Contents]
+
+
+FORMS = (
+    Form("brat", brat.fits, brat.read),
+    Form("Hugging Face datasets", hugging_face.fits, hugging_face.read),
+    Form("xlsx", xlsx.fits, xlsx.read),
+    Form("spaCy's DocBin", docbin.fits, docbin.read),
+    Form("JSON and JSON Lines (doccano, GLiNER, Label Studio, Prodigy, spaCy)", json_file.fits, json_file.read),
+    Form("CoNLL-U with tags in MISC", conllu.fits, conllu.read),
+    Form("CSV and TSV", delimited.fits, delimited.read),
+    Form("CoNLL", conll.fits, conll.read),
+)
+_UNREAD = {
+    b"\xd0\xcf\x11\xe0": "is an .xls workbook, an old Word file, or has a password",
+    b"\x1f\x8b": "is compressed, and must be unpacked first",
+    b"%PDF": "is a PDF",
+    b"#FORMAT=": "is WebAnno TSV, which INCEpTION can export as CoNLL 2002",
+    b"<?xml": "is XML",
 }
 
 
@@ -29,7 +44,8 @@ def read_rows(
     *,
     columns: str | None = None,
     nested: bool | None = None,
-    encoding: str | None = None,
+    encoding: PerFile = None,
+    offsets: PerFile = None,
     document: str | None = None,
     schema: Schema | None = None,
 ) -> Corpus:
@@ -37,68 +53,48 @@ def read_rows(
 
     With a schema, other spellings of its tags are mended, and a tag that does not fit it is an error.
     """
-    file = Source(str(source), columns, nested, encoding, document, schema)
-    return as_corpus(read_any_form(file), file)
+    options = Source(str(source), columns, nested, value_for(source, offsets), document, schema)
+    return as_corpus(read_any_form(File(source, value_for(source, encoding)), options))
 
 
 def split_sources(source: str | Path) -> dict[str, str]:
-    """For a Hugging Face dataset, what to give `read_rows` for each of its splits. Empty for a file."""
-    name, part = _name_and_part(str(source))
-    return hugging_face.split_sources(name, part, Source(str(source))) if hugging_face.is_dataset(name) else {}
+    """For a Hugging Face dataset, what to give `read_rows` for each of its splits. Empty for anything else."""
+    file, options = File(source), Source(str(source))
+    is_dataset = hugging_face.fits(file, options) and not brat.fits(file, options)
+    return hugging_face.split_sources(file, options) if is_dataset else {}
 
 
-def read_any_form(source: Source) -> list[Row]:
-    name, part = _name_and_part(source.name)
-    if hugging_face.is_dataset(name):
-        return rows_of_records(hugging_face.dataset_records(name, part, source), source)
-    if _is_workbook(Path(name), source):
-        return read_xlsx(Path(name), part, source)
-    text, suffix = _unfenced(read_text(source.name, source.encoding)), Path(name).suffix.lower()
+def read_any_form(file: File, source: Source) -> Contents:
     with collector_paused():
-        if looks_like_json(text) or suffix in _JSON_SUFFIXES:
-            return rows_of_records(json_records(text, source), source)
-        if (rows := read_delimited(text, source)) is not None:
-            return rows
-        if suffix == ".csv":
-            raise not_a_table(text, source)
-        return read_conll(text, source)
+        try:
+            return find_form(file, source).read(file, source)
+        except MemoryError:
+            raise source.error(None, "there is not enough memory to read this. Split it into parts.") from None
 
 
-def as_corpus(rows: list[Row], source: Source) -> Corpus:
+def find_form(file: File, source: Source) -> Form:
+    for start, reason in _UNREAD.items():
+        if file.start.removeprefix(b"\xef\xbb\xbf").startswith(start[:5]):
+            raise _not_read(source, f"this {reason}.")
+    if form := next((form for form in FORMS if form.fits(file, source)), None):
+        return form
+    raise _not_read(source, delimited.what_lacks(file, source))
+
+
+def as_corpus(contents: Contents) -> Corpus:
     """The checks that need the whole of a gold file."""
+    rows, source, schema = contents.rows, contents.source, contents.source.schema
     if not rows:
         raise source.error(None, "the file holds no rows.")
-    if source.has_offsets and not has_positions(rows):
-        line = next(line for line, row in zip(source.lines, rows, strict=True) if not has_positions([row]))
+    if not has_positions(rows) and any(entity.start is not None for row in rows for entity in row.entities):
+        line = next(line for line, row in zip(contents.lines, rows, strict=True) if not has_positions([row]))
         source.remark(line, "an entity has no offsets, though others have, so positions cannot be scored.")
-    schema = source.schema
-    if schema and schema.parents and source.has_tags:
+    if schema and schema.parents and contents.has_tags:
         labels = {entity.type for row in rows for entity in row.entities}
         if not any(level > 1 for label in labels for _, level in schema.tags(label)):
             raise source.error(None, "the schema has subtypes, but this file has none. Is it the coarse edition?")
-    return Corpus(rows, source.has_nesting if source.nested is None else source.nested, source.notes)
+    return Corpus(rows, contents.nests if source.nested is None else source.nested, source.notes.lines())
 
 
-def _name_and_part(source: str) -> tuple[str, str]:
-    """After a `#` comes a workbook's sheet or a dataset's split, unless a file has that whole name."""
-    name, mark, part = source.rpartition("#")
-    return (name, part) if mark and name and not Path(source).exists() else (source, "")
-
-
-def _unfenced(text: str) -> str:
-    """What is pasted from a chat comes in a Markdown fence. Its line stays, blank, so that line numbers hold."""
-    fence = _CODE_FENCE.match(text)
-    if not fence or not text.rstrip().endswith("\n```"):
-        return text
-    return "\n" * fence[0].count("\n") + text.rstrip()[fence.end() :].removesuffix("```")
-
-
-def _is_workbook(path: Path, source: Source) -> bool:
-    if not path.is_file():  # a pipe can be read only once
-        return False
-    with path.open("rb") as file:
-        start = file.read(len(_ZIP))
-    for signature, form in _UNREAD_FORMS.items():
-        if start.startswith(signature):
-            raise source.error(None, f"this file is {form}.")
-    return start == _ZIP
+def _not_read(source: Source, reason: str) -> SlenderError:
+    return source.error(None, f"{reason} The forms that are read: {'; '.join(form.name for form in FORMS[::-1])}.")

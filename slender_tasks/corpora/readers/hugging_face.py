@@ -1,12 +1,14 @@
 """Hugging Face datasets, by name or folder, or as one Parquet file. `SOURCE#SPLIT` and `SOURCE#CONFIG/SPLIT` pick."""
 
 import re
-from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from slender_tasks.corpora.readers.file import File
 from slender_tasks.corpora.readers.limits import check_size
-from slender_tasks.corpora.readers.source import Source, shown
+from slender_tasks.corpora.readers.records import read_records
+from slender_tasks.corpora.readers.source import Contents, Source, shown
 from slender_tasks.errors import unknown
 
 _HUB_NAME = re.compile(r"[\w-]+/[\w.-]+")
@@ -15,34 +17,33 @@ _USUAL_SPLITS = ("train", "validation", "dev", "test")
 _BATCH_ROWS = 1000
 
 
-def is_dataset(name: str) -> bool:
+def fits(file: File, source: Source) -> bool:
     """A path that is mistyped should not go to the Hub, so `data/test` is no name where `data` is a folder."""
-    path = Path(name)
-    if path.exists():
-        return path.is_dir() or path.suffix.lower() == ".parquet"
-    return bool(_HUB_NAME.fullmatch(name)) and not path.parent.exists() and not _FILE_SUFFIX.search(name)
+    if file.path.exists():
+        return file.path.is_dir() or file.start.startswith(b"PAR1")
+    return bool(_HUB_NAME.fullmatch(file.name)) and not file.path.parent.exists() and not _FILE_SUFFIX.search(file.name)
 
 
-def split_sources(name: str, part: str, source: Source) -> dict[str, str]:
-    """What to read for each of the dataset's splits. Empty where `part` has picked one already."""
-    config, split = _config_and_split(name, part)
-    prefix = f"{name}#{config}/" if config else f"{name}#"
-    return {} if split else {split: prefix + split for split in _splits(name, config, source)}
+def split_sources(file: File, source: Source) -> dict[str, str]:
+    """What to read for each of the dataset's splits. Empty where the file's `part` has picked one already."""
+    config, split = _config_and_split(file.name, file.part)
+    prefix = f"{file.name}#{config}/" if config else f"{file.name}#"
+    return {} if split else {split: prefix + split for split in _splits(file.name, config, source)}
 
 
-def dataset_records(name: str, part: str, source: Source) -> Iterator[tuple[int, Any]]:
-    """The split that `part` names, else the only one, else `test`."""
-    source.unit = "row"
-    config, split = _config_and_split(name, part)
-    splits = _splits(name, config, source)
+def read(file: File, source: Source) -> Contents:
+    """The split that the file's `part` names, else the only one, else `test`."""
+    config, split = _config_and_split(file.name, file.part)
+    splits = _splits(file.name, config, source)
     split = split or (next(iter(splits)) if len(splits) == 1 else "test")
     if split not in splits:
-        raise source.error(None, f"{unknown('split', split, splits)} Name it after a #, as in {name}#SPLIT.")
+        example = f"{file.name}#{config + '/' if config else ''}{next(iter(splits))}"
+        raise source.error(None, f"{unknown('split', split, splits)} Name it after a #, as in {example}.")
     dataset = splits[split]
-    check_size(Path(name), dataset.data.nbytes)
+    check_size(file.path, dataset.data.nbytes)
     batches = dataset.with_format("arrow").iter(_BATCH_ROWS)
-    records = (record for batch in batches for record in batch.to_pylist())
-    return ((row, _with_names(record, dataset.features)) for row, record in enumerate(records, 1))
+    records = (_with_names(record, dataset.features) for batch in batches for record in batch.to_pylist())
+    return read_records(enumerate(records, 1), replace(source, unit="row"))
 
 
 def _config_and_split(name: str, part: str) -> tuple[str, str]:

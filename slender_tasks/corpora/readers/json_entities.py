@@ -1,15 +1,19 @@
 """The shapes that a record's entities and tags take in JSON."""
 
+import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
-from slender_tasks.corpora.readers.entities import Listed, listed_in_items
 from slender_tasks.corpora.readers.limits import MAX_NESTING
+from slender_tasks.corpora.readers.listed import Listed, listed_in_items
 from slender_tasks.corpora.readers.source import Source, fold, shown
 
-_TYPE_KEYS = ("type", "label", "entity_group", "entity_type", "tag")
-_NAME_KEYS = ("text", "name", "entity", "word", "mention")
-_OFFSET_KEYS = (("start", "end"), ("start_offset", "end_offset"), ("start_char", "end_char"), ("begin", "end"))
+_TYPE_KEYS = ("type", "label", "entity_group", "entity_type", "tag", "labels", "category", "class")
+_NAME_KEYS = ("text", "name", "entity", "word", "mention", "value", "surface")
+_PAIR_KEYS = ("span", "offsets", "offset", "position", "char_span", "range", "indices", "spans")
+_COUNTED = "(?:char|token|tok|word|span|offset|index|idx|pos|position|_)*"
+_START, _END = (re.compile(f"{_COUNTED}(?:{edge}){_COUNTED}") for edge in ("start|begin|from", "end|stop|to"))
 
 
 def first_of(fields: dict[str, Any], keys: Sequence[str]) -> Any:
@@ -61,21 +65,37 @@ def _entity(entity: Any, source: Source, line: int) -> Listed:
     match entity:
         case [str(name), str(type_)]:
             return Listed(type_, name)
-        case [start, end, str(type_)]:
-            return Listed(type_, None, (_offset(start, source, line), _offset(end, source, line)))
+        case [start, end, str(type_)] | [[start, end], str(type_)] | [str(type_), int(start), end]:
+            return Listed(type_, None, _span([start, end], source, line))
         case dict():
-            fields = {fold(key): value for key, value in entity.items()}
+            fields = {fold(key): value for key, value in entity.items() if value is not None}
             label, text = first_of(fields, _TYPE_KEYS), first_of(fields, _NAME_KEYS)
+            if label is None and "entity" in fields and (text := first_of(fields, ("text", "word"))):
+                label = fields["entity"]
+            label, text = (one[0] if isinstance(one, list) and len(one) == 1 else one for one in (label, text))
+            edges = [fields.get(key) for key in _offset_keys(tuple(fields))] or first_of(fields, _PAIR_KEYS)
+            if isinstance(edges, str) and text is None:
+                text, edges = edges, None
             if isinstance(label, str) and isinstance(text, str | None):
-                for first, last in _OFFSET_KEYS:
-                    if fields.get(first) is not None:
-                        span = _offset(fields[first], source, line), _offset(fields.get(last), source, line)
-                        return Listed(label, text, span)
-                if fields.get("end") is None:
-                    return Listed(label, text)
+                return Listed(label, text, None if edges is None else _span(edges, source, line))
     raise source.error(
         line, f"{shown(entity)} is not an entity. One has strings as `type` and `text`, and both offsets or neither."
     )
+
+
+@lru_cache(maxsize=64)
+def _offset_keys(keys: tuple[str, ...]) -> tuple[str, ...]:
+    """Those of the start and the end, as `start_char` or `endOffset`. Characters go before tokens."""
+    ordered = sorted(keys, key=lambda key: ("tok" in key or "word" in key, "char" not in key, len(key)))
+    found = [next(filter(edge.fullmatch, ordered), "") for edge in (_START, _END)]
+    return tuple(found) if any(found) else ()
+
+
+def _span(edges: Any, source: Source, line: int) -> tuple[int, int]:
+    match edges:
+        case [start, end] | [[start, end]] | {"start": start, "end": end}:
+            return _offset(start, source, line), _offset(end, source, line)
+    raise source.error(line, f"{shown(edges)} is not a start and an end.")
 
 
 def _offset(value: Any, source: Source, line: int) -> int:

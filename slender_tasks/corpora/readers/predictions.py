@@ -6,12 +6,13 @@ from pathlib import Path
 from typing import NamedTuple
 
 from slender_tasks.collector import collector_paused
-from slender_tasks.corpora.readers.conll import is_ragged, read_column
+from slender_tasks.corpora.readers import conll
 from slender_tasks.corpora.readers.conll_lines import ConllLines
-from slender_tasks.corpora.readers.forms import as_corpus, read_any_form
-from slender_tasks.corpora.readers.json_values import looks_like_json
-from slender_tasks.corpora.readers.source import Corpus, Source, shown
-from slender_tasks.corpora.readers.text import read_text, squeezed
+from slender_tasks.corpora.readers.file import File
+from slender_tasks.corpora.readers.forms import as_corpus, find_form, read_any_form
+from slender_tasks.corpora.readers.per_file import PerFile, value_for
+from slender_tasks.corpora.readers.source import Contents, Corpus, Source, shown
+from slender_tasks.corpora.readers.text import squeezed
 from slender_tasks.corpora.rows import Entity, Row, Span
 from slender_tasks.corpora.schema import Schema
 from slender_tasks.errors import SlenderError
@@ -30,25 +31,26 @@ def read_predictions(
     *,
     nested: bool | None,
     columns: str | None = None,
-    encoding: str | None = None,
+    encoding: PerFile = None,
+    offsets: PerFile = None,
     schema: Schema | None = None,
 ) -> Predictions:
     """`nested` is the gold's. A schema mends spellings and tells subtypes from types; other tags stay as they are."""
-    file = Source(str(source), columns, nested, encoding, schema=schema, gold=gold)
-    rows = read_any_form(file)
-    if len(rows) != len(gold):
-        raise _miscounted(rows, gold, file)
+    options = Source(str(source), columns, nested, value_for(source, offsets), schema=schema, gold=gold)
+    file = read_any_form(File(source, value_for(source, encoding)), options)
+    if len(file.rows) != len(gold):
+        raise _miscounted(gold, file)
     places = {row.text: number for number, row in enumerate(gold, 1)}
     answers: list[tuple[Entity, ...] | str] = []
-    for index, (row, gold_row) in enumerate(zip(rows, gold, strict=True)):
+    for index, (row, gold_row) in enumerate(zip(file.rows, gold, strict=True)):
         entities = row.entities
         if row.text != gold_row.text:
             if file.has_text and row.text in places and squeezed(row.text) != squeezed(gold_row.text):
                 message = f"row {index + 1} has the text of the gold's row {places[row.text]}. Keep the gold's order."
-                raise file.error(file.lines[index], message)
+                raise file.source.error(file.lines[index], message)
             entities = _moved(row, gold_row, index, file)
         answers.append(file.answers.get(index, entities))
-    return Predictions(answers, file.notes)
+    return Predictions(answers, options.notes.lines())
 
 
 def read_gold_and_predictions(
@@ -56,35 +58,38 @@ def read_gold_and_predictions(
     *,
     columns: str | None = None,
     nested: bool | None = None,
-    encoding: str | None = None,
+    encoding: PerFile = None,
     schema: Schema | None = None,
 ) -> tuple[Corpus, Predictions]:
     """Read a file as conlleval does: its last two columns of tags are the gold and the prediction."""
-    file = Source(str(source), columns, nested, encoding, schema=schema)
-    text = read_text(source, encoding)
-    alone = file.error(None, "give a file of predictions too, or CoNLL whose last two columns are gold and prediction.")
-    if looks_like_json(text) or Path(source).suffix.lower() == ".csv":
-        raise alone
+    file, options = File(source, value_for(source, encoding)), Source(str(source), columns, nested, schema=schema)
     with collector_paused():
-        conll = ConllLines(text, file)
-        if len(conll.layout.tags) < 2 or is_ragged(conll):
-            raise alone
-        corpus = as_corpus(read_column(conll, -2, file), file)
-        output = Source(file.name, nested=corpus.nested, schema=schema, gold=corpus.rows)
-        return corpus, Predictions([row.entities for row in read_column(conll, -1, output)], output.notes)
+        lines = ConllLines(file.text, options) if find_form(file, options).read is conll.read else None
+        if lines is None or len(lines.layout.tags) < 2 or conll.is_ragged(lines):
+            message = "give a file of predictions too, or CoNLL whose last two columns are gold and prediction."
+            raise options.error(None, message)
+        if conll.are_layers(lines):
+            options.remark(
+                None, "its last column repeats few tags of the one before. Is it a layer, and no prediction?"
+            )
+        corpus = as_corpus(conll.read_columns(lines, [-2], options))
+        output = Source(options.name, nested=corpus.nested, schema=schema, gold=corpus.rows)
+        answers = [row.entities for row in conll.read_columns(lines, [-1], output).rows]
+        return corpus, Predictions([*answers], output.notes.lines())
 
 
-def _miscounted(rows: Sequence[Row], gold: Sequence[Row], source: Source) -> SlenderError:
+def _miscounted(gold: Sequence[Row], file: Contents) -> SlenderError:
+    rows, source = file.rows, file.source
     counts = f"There are {len(rows):,} rows of predictions and {len(gold):,} of gold."
     for index, (row, gold_row) in enumerate(zip(rows, gold, strict=False)):
         if squeezed(row.text) != squeezed(gold_row.text) and (
-            len(row.token_spans()) != len(gold_row.token_spans()) or (source.has_text and _unlike(row, gold_row))
+            len(row.token_spans()) != len(gold_row.token_spans()) or (file.has_text and _unlike(row, gold_row))
         ):
-            return _differing(row, gold_row, index, source, counts)
+            return _differing(row, gold_row, index, file, counts)
     if len(rows) > len(gold):
-        return source.error(source.lines[len(gold)], f"row {len(gold) + 1} is past the gold's end. {counts}")
+        return source.error(file.lines[len(gold)], f"row {len(gold) + 1} is past the gold's end. {counts}")
     missing = f"the gold's row {len(rows) + 1}, {shown(gold[len(rows)].text)}, has no prediction"
-    return source.error(source.lines[-1] if rows else None, f"the file ends here, and {missing}. {counts}")
+    return source.error(file.lines[-1] if rows else None, f"the file ends here, and {missing}. {counts}")
 
 
 def _unlike(row: Row, gold: Row) -> bool:
@@ -93,19 +98,19 @@ def _unlike(row: Row, gold: Row) -> bool:
     return 2 * sum(ours.casefold() != theirs.casefold() for ours, theirs in pairs) > len(pairs)
 
 
-def _differing(row: Row, gold: Row, index: int, source: Source, counts: str = "") -> SlenderError:
+def _differing(row: Row, gold: Row, index: int, file: Contents, counts: str = "") -> SlenderError:
     ours, theirs = _tokens(row), _tokens(gold)
     shared = min(len(ours), len(theirs))
-    first = next((i for i in range(shared) if source.has_text and ours[i] != theirs[i]), shared)
+    first = next((i for i in range(shared) if file.has_text and ours[i] != theirs[i]), shared)
     found, wanted = (shown(tokens[first]) if first < len(tokens) else "the row's end" for tokens in (ours, theirs))
-    return source.error(
-        source.lines[index] + (first if source.token_a_line else 0),
+    return file.source.error(
+        file.lines[index] + (first if file.token_a_line else 0),
         f"row {index + 1} has {len(ours)} tokens and the gold's has {len(theirs)}. "
         f"They first differ at token {first + 1}: {found} for the gold's {wanted}. {counts}".rstrip(),
     )
 
 
-def _moved(row: Row, gold: Row, index: int, source: Source) -> tuple[Entity, ...]:
+def _moved(row: Row, gold: Row, index: int, file: Contents) -> tuple[Entity, ...]:
     """The entities of a row that is spaced or spelled otherwise than the gold's, at the gold's offsets."""
     both_tokenised = row.tokens is not None and gold.tokens is not None
     if not both_tokenised and "".join(row.text.split()) == "".join(gold.text.split()):
@@ -113,10 +118,10 @@ def _moved(row: Row, gold: Row, index: int, source: Source) -> tuple[Entity, ...
     else:
         ours, theirs = row.token_spans(), gold.token_spans()
         if len(ours) != len(theirs):
-            raise _differing(row, gold, index, source)
+            raise _differing(row, gold, index, file)
         respelled = sum(a != b for a, b in zip(_tokens(row), _tokens(gold), strict=True))
-        if respelled and source.has_text:
-            source.tally(source.lines[index], "tokens that differ from the gold's, scored by position", respelled)
+        if respelled and file.has_text:
+            file.source.tally(file.lines[index], "tokens that differ from the gold's, scored by position", respelled)
     starts, ends = [start for start, _ in ours], [end for _, end in ours]
     moved = []
     for entity in row.entities:

@@ -1,7 +1,8 @@
 """What every reader is given, and what it gives back."""
 
+import shlex
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
@@ -9,7 +10,7 @@ from typing import NamedTuple
 from slender_tasks.corpora.readers.limits import MAX_ROW_CHARACTERS
 from slender_tasks.corpora.rows import Row
 from slender_tasks.corpora.schema import Schema
-from slender_tasks.errors import SlenderError
+from slender_tasks.errors import NeedsOption, SlenderError
 
 DOCUMENT_NAMES = ("document", "document_id", "doc_id")
 _SHOWN_CHARACTERS = 60
@@ -23,9 +24,42 @@ class Corpus(NamedTuple):
     notes: list[str]
 
 
-@dataclass
+class Contents(NamedTuple):
+    """A file's rows, and the line where each starts. `answers` has what a model wrote, by the row's index."""
+
+    rows: list[Row]
+    lines: list[int]
+    source: "Source"
+    answers: Mapping[int, str] = {}
+    nests: bool = False
+    has_tags: bool = False
+    has_text: bool = True
+    token_a_line: bool = False
+
+
+class Notes:
+    """Each message once for each file, with where it first applied. One that is counted says how often."""
+
+    def __init__(self) -> None:
+        self._places: dict[tuple[str, str], tuple[str, int | None]] = {}
+        self._counts: Counter[tuple[str, str]] = Counter()
+
+    def add(self, source: "Source", line: int | None, message: str, times: int = 0) -> None:
+        self._places.setdefault((source.name, message), (source.unit, line))
+        self._counts[source.name, message] += times
+
+    def lines(self) -> list[str]:
+        return [
+            f"{file}: {message}: {times:,}, the first at {unit} {line}."
+            if (times := self._counts[file, message])
+            else f"{file}{f', {unit} {line}' if line else ''}: {message}"
+            for (file, message), (unit, line) in sorted(self._places.items(), key=lambda note: note[1][1] or 0)
+        ]
+
+
+@dataclass(frozen=True)
 class Source:
-    """One file as it is being read: the user's options, and what has been found out so far.
+    """A file's name, the user's options for it, and the way to tell the user about it.
 
     `gold` is set where the file holds predictions, which may leave their text out and use any type.
     """
@@ -33,80 +67,60 @@ class Source:
     name: str
     columns: str | None = None
     nested: bool | None = None
-    encoding: str | None = None
+    offsets: str | None = None
     document: str | None = None
     schema: Schema | None = None
     gold: Sequence[Row] | None = None
-
     unit: str = "line"
-    lines: list[int] = field(default_factory=list)  # where each row starts
-    answers: dict[int, str] = field(default_factory=dict)  # raw model answers, by row
-    has_text: bool = True
-    has_tags: bool = False
-    has_offsets: bool = False
-    token_a_line: bool = False
-    has_nesting: bool = False
-    _remarks: dict[str, int | None] = field(default_factory=dict)
-    _tallies: Counter[str] = field(default_factory=Counter)
+    notes: Notes = field(default_factory=Notes)
 
     @property
     def predicted(self) -> bool:
         return self.gold is not None
 
     @property
-    def layered(self) -> bool:
-        """Whether all of a token's tags are known to belong together, as nested entities or as subtypes."""
-        return bool(self.nested or (self.schema and self.schema.parents))
+    def has_subtypes(self) -> bool:
+        return bool(self.schema and self.schema.parents)
 
     @property
     def column_names(self) -> list[str]:
         """The parts of `--columns`: the text's, then the entities'."""
         names = [name.strip() for name in self.columns.split(",")] if self.columns else []
         if len(names) == 1 or not all(names) or "0" in names:
-            raise SlenderError("--columns takes the text's column and the entities', as in text,entities or 1,2.")
+            raise NeedsOption("--columns takes the text's column and the entities', as in text,entities or 1,2.")
         return names
 
-    def error(self, line: int | None, message: str) -> SlenderError:
-        return SlenderError(f"{self._place(line)}: {message}")
+    def error(self, line: int | None, message: str, kind: type[SlenderError] = SlenderError) -> SlenderError:
+        return kind(f"{self.name}: {message}" if line is None else f"{self.name}, {self.unit} {line}: {message}")
+
+    def needs_option(self, line: int | None, message: str) -> SlenderError:
+        return self.error(line, message, NeedsOption)
 
     def remark(self, line: int | None, message: str) -> None:
-        self._remarks.setdefault(message, line)
+        self.notes.add(self, line, message)
 
     def tally(self, line: int, what: str, times: int = 1) -> None:
         """Count something that may happen on many lines, for one note."""
-        self.remark(line, what)
-        self._tallies[what] += times
+        self.notes.add(self, line, what, times)
 
     def remark_unused_columns(self) -> None:
         """One --columns serves the gold and the predictions, and may be meant for only one of them."""
         self.remark(None, f"--columns {self.columns} does not fit this file, so its own columns are used.")
 
-    def both_kinds_of_prediction(self, line: int) -> SlenderError:
-        choices = "--columns text,answer or --columns text,entities"
-        return self.error(line, f"there are both entities and an answer. Say which to score, with {choices}.")
+    def both_kinds_of_prediction(self, line: int, key: str) -> SlenderError:
+        choices = f"--columns text,answer or --columns {shlex.quote(f'text,{key}')}"
+        return self.needs_option(line, f"there are both entities and an answer. Say which to score, with {choices}.")
 
-    def next_gold_row(self, line: int) -> Row:
+    def gold_row(self, index: int, line: int) -> Row:
         """What stands in for a prediction that leaves its text out."""
         gold = self.gold or ()
-        if len(self.lines) >= len(gold):
+        if index >= len(gold):
             raise self.error(line, f"row {len(gold) + 1} is past the gold's end. The gold has {len(gold):,} rows.")
-        return gold[len(self.lines)]._replace(entities=())
+        return gold[index]._replace(entities=())
 
     def check_length(self, line: int, characters: int) -> None:
         if characters > MAX_ROW_CHARACTERS:
             raise self.error(line, f"this row is over the limit of {MAX_ROW_CHARACTERS:,} characters. Split it.")
-
-    @property
-    def notes(self) -> list[str]:
-        return [
-            f"{self.name}: {message}: {self._tallies[message]:,}, the first at {self.unit} {line}."
-            if message in self._tallies
-            else f"{self._place(line)}: {message}"
-            for message, line in self._remarks.items()
-        ]
-
-    def _place(self, line: int | None) -> str:
-        return self.name if line is None else f"{self.name}, {self.unit} {line}"
 
 
 def shown(value: object) -> str:

@@ -1,18 +1,24 @@
-"""A table with a column of text and a column of `name | TYPE; ...`, whichever kind of file holds it."""
+"""A table, whichever kind of file holds it: a text and its entities to a row, or else a token and its tag."""
 
-from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+import ast
+import json
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any, NamedTuple
 
-from slender_tasks.corpora.readers.conll_layout import TOKEN_HEADERS
-from slender_tasks.corpora.readers.entities import listed_in_items, lists_nothing, with_entities
-from slender_tasks.corpora.readers.source import DOCUMENT_NAMES, Source, column_index, fold, shown
+from slender_tasks.corpora.readers import conll
+from slender_tasks.corpora.readers.conll_layout import find_layout
+from slender_tasks.corpora.readers.listed import lists_nothing
+from slender_tasks.corpora.readers.records import LABEL_KEYS, read_records
+from slender_tasks.corpora.readers.source import DOCUMENT_NAMES, Contents, Source, column_index, fold, shown
 from slender_tasks.corpora.readers.tagging import is_tag
-from slender_tasks.corpora.rows import Row
-from slender_tasks.errors import SlenderError
 
 OPENING_ROWS = 100
-_TEXT_HEADERS = ("text", "texts", "sentence", "sentences")
+_TEXT_HEADERS = ("text", "texts", "sentence", "sentences", "tokens", "words")
 _ENTITY_HEADERS = ("entities", "named_entities", "entity")
+_STRING = re.compile(r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*\"""")
 
 # A row of the table, with the line where it starts.
 Line = tuple[int, Sequence[str]]
@@ -41,68 +47,121 @@ def find_header(opening: Sequence[Line], source: Source) -> ColumnLayout | None:
         header = _named_header(opening, [fold(chosen[0])], [fold(chosen[1])], source) if chosen else None
     if header or (chosen and not source.predicted):
         return header
-    header = _named_header(opening, _TEXT_HEADERS, [*_ENTITY_HEADERS, *["answer"] * source.predicted], source)
+    header = _named_header(
+        opening, _TEXT_HEADERS, [*_ENTITY_HEADERS, *LABEL_KEYS, *["answer"] * source.predicted], source
+    )
     if header and chosen:
         source.remark_unused_columns()
     return header
 
 
-def no_header(opening: Sequence[Line], source: Source) -> SlenderError:
-    filled = [[cell for cell in cells if cell.strip()] for _, cells in opening]
-    widest = max(filled, key=len, default=[])
+def has_token_rows(opening: Sequence[Line], source: Source) -> bool:
+    return find_layout(_as_conll(opening, source), source) is not None
+
+
+def what_lacks(opening: Sequence[Line], source: Source) -> str:
+    """Why these rows are no table that is read and, where a column looks like entities, the way to name it."""
+    rows = [
+        (line, [cell for cell in cells if cell.strip()])
+        for line, cells in opening
+        if "-DOCSTART-" not in "".join(cells)
+    ]
+    line, widest = max(rows, key=lambda row: len(row[1]), default=(0, []))
     if not widest:
-        return source.error(None, "the file holds no rows.")
-    return source.error(
-        None,
-        f"found no header with the columns {source.columns or 'text,entities'}; the first full row is "
-        f"{', '.join(map(shown, widest[:12]))}. Give the text's column and the entities' with --columns A,B.",
+        return "the file holds no rows."
+    lack = (
+        f"found no column of tags such as O and B-LOC, and no header with {source.columns or '`text` and `entities`'}."
+        f" It has, at {source.unit} {line}: {', '.join(map(shown, widest[:12]))}."
     )
+    for _, cells in opening:
+        if len(cells) > 1 and (labels := [i for i, cell in enumerate(cells) if "|" in cell]):
+            others = (i for i in range(len(cells)) if i not in labels)
+            text = max(others, key=lambda i: len(cells[i]), default=0)
+            return f"{lack} If column {labels[-1] + 1} has the entities, add --columns {text + 1},{labels[-1] + 1}."
+    return lack
 
 
-def rows_of_table(lines: Iterable[Line], header: ColumnLayout, source: Source) -> list[Row]:
-    rows: list[Row] = []
+def read_table(lines: Iterable[Line], header: ColumnLayout | None, source: Source) -> Contents:
+    """Without a `header` of text and entities, the table has a token to a row."""
+    if header is None:
+        return conll.read_text(_as_conll(lines, source), source)
+    return read_records(_records(lines, header, source), replace(source, columns=None, document=None))
+
+
+def _as_conll(lines: Iterable[Line], source: Source) -> str:
+    """Each row on the line of its own number. A row that took several lines is followed by comments."""
+    written: list[str] = []
+    for line, cells in lines:
+        written += ["" if source.unit == "row" else "# the row above goes on"] * (line - 1 - len(written))
+        texts = (_cell(cells, column, source, line) for column in range(len(cells)))
+        written.append("\t".join(text.replace("\t", " ").replace("\n", " ") for text in texts))
+    return "\n".join(written)
+
+
+def _records(lines: Iterable[Line], header: ColumnLayout, source: Source) -> Iterator[tuple[int, dict[str, Any]]]:
     document = _document_column(header, source)
     holds_answers = source.predicted and header.names[header.labels : header.labels + 1] == ["answer"]
+    tokens = next((header.names.index(name) for name in ("tokens", "words") if name in header.names), header.text)
     for line, cells in lines:
         if line <= header.line or not _holds_data(cells, header, source, line):
             continue
         labels = _cell(cells, header.labels, source, line)
-        if header.text is None:
-            row = source.next_gold_row(line)
-        elif text := _cell(cells, header.text, source, line).strip():
-            source.check_length(line, len(text))
-            row = Row(text, document=_document(cells, document, source, line))
-        elif lists_nothing(labels):
-            source.tally(line, "rows left out because they have no text")
-            continue
-        else:
-            raise source.error(line, f"this row has no text, but has the entities {shown(labels)}.")
-        if holds_answers:
-            source.answers[len(rows)] = labels
-        else:
-            row = with_entities(row, listed_in_items(labels, source, line), source, line)
-        rows.append(row)
-        source.lines.append(line)
-    return rows
+        record = {"answer": labels} if holds_answers else {"entities": (labels := _literal(labels))}
+        if header.text is not None and tokens is not None:
+            text = _cell(cells, header.text, source, line)
+            words = None if isinstance(labels, str) else _literal(_cell(cells, tokens, source, line))
+            if isinstance(words, list):
+                record |= {"tokens": words}
+            elif text.strip():
+                # Offsets count from the cell's first character.
+                record |= {"text": text.strip() if isinstance(labels, str) else text.rstrip()}
+            elif isinstance(labels, str) and lists_nothing(labels):
+                source.tally(line, "rows left out because they have no text")
+                continue
+            else:
+                raise source.error(line, f"this row has no text, but has the entities {shown(labels)}.")
+            record |= {"document": _document(cells, document, source, line)}
+        yield line, record
+
+
+def _literal(cell: str) -> Any:
+    """A list or an object as pandas and JSON write them into a cell. NumPy's lists have no commas."""
+    if not (written := cell.strip()).startswith(("[", "{")):
+        return cell
+    if not _STRING.sub("", written).strip("[] \n"):
+        written = _STRING.sub(r"\g<0>,", written)
+    with suppress(ValueError, RecursionError):
+        return json.loads(written)
+    with suppress(SyntaxError, TypeError, ValueError, MemoryError, RecursionError):
+        return json.loads(json.dumps(ast.literal_eval(written)))
+    return cell
 
 
 def _named_header(
     opening: Sequence[Line], texts: Sequence[str], labels: Sequence[str], source: Source
 ) -> ColumnLayout | None:
-    for line, cells in opening:
+    for number, (line, cells) in enumerate(opening, 1):
         names = [fold(cell) for cell in cells]
         text, label = (next((name for name in wanted if name in names), None) for wanted in (texts, labels))
-        if label is None or (text is None and not source.predicted):
+        if label is None or (
+            text is None and not (source.predicted and label in (*_ENTITY_HEADERS, "answer", *labels[:1]))
+        ):
             continue
-        # `answer O` is a line of CoNLL, and `sentence token entity` its header.
-        if any(map(is_tag, cells)) or text in TOKEN_HEADERS or (not source.columns and TOKEN_HEADERS & set(names)):
+        # `answer O` is a line of CoNLL, and `sentence token entity` may be its header.
+        if any(map(is_tag, cells)) or _has_single_tags(opening[number:], names.index(label)):
             continue
         if names.count(label) > 1 or (text and names.count(text) > 1):
-            raise source.error(line, "two columns have the same header. Choose by number, as in --columns 1,2.")
+            columns = f"{names.index(text or label) + 1},{names.index(label) + 1}"
+            raise source.needs_option(line, f"two columns have the same header. Choose, as in --columns {columns}.")
         if label != "answer" and "answer" in labels and "answer" in names:
-            raise source.both_kinds_of_prediction(line)
+            raise source.both_kinds_of_prediction(line, label)
         return ColumnLayout(line, names, names.index(text) if text else None, names.index(label))
     return None
+
+
+def _has_single_tags(lines: Sequence[Line], column: int) -> bool:
+    values = [cells[column].strip() for _, cells in lines if len(cells) > column and cells[column].strip()]
+    return 2 * sum(bool(is_tag(value)) and " " not in value for value in values) >= max(1, len(values))
 
 
 def _numbered_header(opening: Sequence[Line], text: int, labels: int) -> ColumnLayout | None:
@@ -112,10 +171,11 @@ def _numbered_header(opening: Sequence[Line], text: int, labels: int) -> ColumnL
         if len(cells) > max(text, labels) and not lists_nothing(cells[labels]):
             if is_tag(cells[labels]):
                 break
-            if "|" in cells[labels]:
+            if "|" in cells[labels] or not isinstance(_literal(cells[labels]), str):
                 return header
             header = ColumnLayout(line, [fold(cell) for cell in cells], text, labels)
-    return header if set(header.names[labels : labels + 1]) & {*_ENTITY_HEADERS, "answer"} else None
+    is_named = set(header.names[labels : labels + 1]) & {*_ENTITY_HEADERS, "answer"}
+    return header if is_named and not _has_single_tags(opening, labels) else None
 
 
 def _holds_data(cells: Sequence[str], header: ColumnLayout, source: Source, line: int) -> bool:

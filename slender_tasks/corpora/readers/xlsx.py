@@ -2,32 +2,39 @@
 
 import warnings
 import zipfile
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from slender_tasks.corpora.readers import table
+from slender_tasks.corpora.readers.file import File
 from slender_tasks.corpora.readers.limits import check_size
-from slender_tasks.corpora.readers.source import Source, shown
-from slender_tasks.corpora.readers.table import OPENING_ROWS, Line, Retyped, find_header, no_header, rows_of_table
-from slender_tasks.corpora.rows import Row
+from slender_tasks.corpora.readers.source import Contents, Source, shown
+from slender_tasks.corpora.readers.table import Line, Retyped
 from slender_tasks.errors import SlenderError, unknown
 
 _FORMULA = Retyped("a formula with an empty or unsaved value")
 
 
-def read_xlsx(path: Path, sheet: str, source: Source) -> list[Row]:
-    source.unit = "row"
-    sheets = _sheets(path, source)
-    if sheet:
-        if sheet not in sheets:
-            raise source.error(None, str(unknown("sheet", sheet, sheets)))
-        sheets = {sheet: sheets[sheet]}
-    headers = {name: header for name, lines in sheets.items() if (header := find_header(lines[:OPENING_ROWS], source))}
-    if not headers:
-        raise no_header(max(sheets.values(), key=len, default=[])[:OPENING_ROWS], source)
-    name, *others = headers
-    if others:
-        raise source.error(None, f"the sheets {shown(list(headers))} all hold rows. Pick one, as in {path}#{name}.")
-    return rows_of_table(sheets[name], headers[name], source)
+def fits(file: File, source: Source) -> bool:
+    return file.start.startswith(b"PK\x03\x04")
+
+
+def read(file: File, source: Source) -> Contents:
+    source = replace(source, unit="row")
+    sheets = _sheets(file.path, source)
+    if file.part:
+        if file.part not in sheets:
+            raise source.error(None, str(unknown("sheet", file.part, sheets)))
+        sheets = {file.part: sheets[file.part]}
+    openings = {name: lines[: table.OPENING_ROWS] for name, lines in sheets.items()}
+    headers = {name: table.find_header(opening, source) for name, opening in openings.items()}
+    names = [name for name in sheets if headers[name]]
+    if not (names := names or [name for name in sheets if table.has_token_rows(openings[name], source)]):
+        raise source.error(None, table.what_lacks(max(openings.values(), key=len, default=[]), source))
+    if len(names) > 1:
+        raise source.error(None, f"the sheets {shown(names)} all hold rows. Pick one, as in {file.path}#{names[0]}.")
+    return table.read_table(sheets[names[0]], headers[names[0]], source)
 
 
 def _sheets(path: Path, source: Source) -> dict[str, list[Line]]:

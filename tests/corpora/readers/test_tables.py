@@ -77,7 +77,7 @@ def test_slips_are_reported(read):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("text,old,new\na,,\n", "'text', 'old', 'new'.*--columns"),
+        ("text,old,new\na,,\n", "'text', 'old', 'new'.*forms that are read"),
         ("text,text,entities\na,b,\n", "line 1: two columns"),
         ('text,entities\n"a\nb",\nc,Lima\n', "line 4: 'Lima' is not of the form"),
         ("text,entities\na,Ama | PER Lima | LOC\n", "line 2: .* is not of the form"),

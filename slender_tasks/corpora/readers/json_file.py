@@ -4,33 +4,60 @@ import json
 import re
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain, islice
 from typing import Any
 
-from slender_tasks.corpora.readers.source import Source, shown
+from slender_tasks.corpora.readers.file import File
+from slender_tasks.corpora.readers.records import read_records
+from slender_tasks.corpora.readers.source import Contents, Source, shown
 
-looks_like_json = re.compile(r"""\s*(\[\s*)?(\{\s*["'}]|\[\s*")|\s*\[\s*\]\s*\Z""").match
+JSON_SUFFIXES = (".json", ".jsonl", ".ndjson")
+_START = re.compile(r"""\s*(\[\s*)?(\{\s*["'}]|\[\s*"[^"]*"\s*,\s*\{)|\s*\[\s*\]\s*\Z""")
 _ARRAY_OF_RECORDS = re.compile(r"\[(?=\s*[{\[\]])")
 _BETWEEN_RECORDS = re.compile(r"(?:[\s,]+|(?:#|//).*)*")
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _WRAPPER_KEYS = ("data", "rows", "examples", "records", "items", "sentences", "documents", "predictions")
 
 
-def json_records(text: str, source: Source) -> Iterator[tuple[int, Any]]:
+def fits(file: File, source: Source) -> bool:
+    return file.suffix in JSON_SUFFIXES or bool(_START.match(file.text))
+
+
+def read(file: File, source: Source) -> Contents:
     """Records may stand one to a line, spread over lines, in one array, or in an array under a key such as `data`."""
-    for line, value in _values(text, source):
-        wrapped = [value[key] for key in _WRAPPER_KEYS if key in value] if isinstance(value, dict) else []
-        if len(wrapped) == 1 and isinstance(wrapped[0], list) and not {"text", "tokens"} & value.keys():
-            source.unit = "row"
-            yield from enumerate(wrapped[0], 1)
-        else:
-            yield line, value
+    text = file.text
+    if _ARRAY_OF_RECORDS.match(text, _skip(text, 0)) and "\n" not in text.strip():
+        source = replace(source, unit="row")
+    values = _values(text, source)
+    first = list(islice(values, 1))
+    if first and _wrapped(first[0][1]) is not None:
+        records = (record for _, value in chain(first, values) for record in _records_in(value))
+        # Some tools leave a null for each text that was skipped.
+        return read_records(
+            (pair for pair in enumerate(records, 1) if pair[1] is not None), replace(source, unit="row")
+        )
+    return read_records(chain(first, values), source)
+
+
+def _records_in(value: Any) -> list[Any]:
+    return [value] if (records := _wrapped(value)) is None else records
+
+
+def _wrapped(value: Any) -> list[Any] | None:
+    if not isinstance(value, dict) or {"text", "tokens"} & value.keys() or isinstance(value.get("data"), dict | str):
+        return None
+    lists = [value[key] for key in _WRAPPER_KEYS if isinstance(value.get(key), list)]
+    pairs = value.get("annotations")
+    is_spacys = isinstance(pairs, list) and any(
+        isinstance(pair, list) and len(pair) == 2 and isinstance(pair[1], dict) for pair in pairs
+    )
+    return pairs if is_spacys else lists[0] if len(lists) == 1 else None
 
 
 def _values(text: str, source: Source) -> Iterator[tuple[int, Any]]:
     array = _ARRAY_OF_RECORDS.match(text, _skip(text, 0))
     position, line, counted = array.end() if array else 0, 1, 0
-    if array and "\n" not in text.strip():
-        source.unit = "row"
     decode = json.JSONDecoder(object_pairs_hook=_without_repeats).raw_decode
     number = 0
     while (position := _skip(text, position)) < len(text):

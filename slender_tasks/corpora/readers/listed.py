@@ -1,11 +1,13 @@
 """Entities that a file lists, rather than tags: checked against their row, and flattened where the data is flat."""
 
 import heapq
+import sys
 import unicodedata
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from slender_tasks.corpora.items import split_items
+from slender_tasks.corpora.readers import offsets
 from slender_tasks.corpora.readers.labels import label_tags, owners
 from slender_tasks.corpora.readers.limits import MAX_NESTING
 from slender_tasks.corpora.readers.source import Source, shown
@@ -45,24 +47,25 @@ def listed_in_items(cell: str, source: Source, line: int) -> list[Listed]:
     return listed
 
 
-def with_entities(row: Row, listed: Sequence[Listed], source: Source, line: int) -> Row:
-    """Entities with offsets come first, in order of appearance and outer first."""
+def with_entities(row: Row, listed: Sequence[Listed], source: Source, line: int) -> tuple[Row, bool]:
+    """The row, and whether any entities overlap. Those with offsets come first, in the text's order and outer first."""
     labelled = [entity._replace(type=label) for entity in listed if (label := _label(entity.type, source, line))]
     distinct = list(dict.fromkeys(labelled))
-    placed = [(entity.span, entity) for entity in distinct if entity.span]
+    convert = offsets.converter(row, distinct, source, line)
+    placed = [(convert(entity.span), entity) for entity in distinct if entity.span]
     if len(placed) < sum(1 for entity in labelled if entity.span):
         source.tally(line, "rows that list one span twice, read once")
     placed.sort(key=lambda pair: (pair[0][0], -pair[0][1]))
     _check_depth([span for span, _ in placed], source, line)
-    if _counted_as_composed(row, [entity for _, entity in placed]):
-        source.tally(line, "rows whose accents were composed, since their offsets count them so")
-        row = row._replace(text=_composed(row.text))
-    entities = [_cut(row, span, entity, source, line) for span, entity in placed]
+    entities = list(dict.fromkeys(_cut(row, span, entity, source, line) for span, entity in placed))
     named = [_named(entity, source, line) for entity in distinct if not entity.span]
-    source.has_offsets |= bool(placed)
     if not source.predicted:
         _tally_absent(row.text, named, source, line)
-    return row._replace(entities=(*_flattened(list(dict.fromkeys(entities)), source, line), *dict.fromkeys(named)))
+    outer = _outermost(entities, keep_ties=source.predicted)
+    if (inner := len(entities) - len(outer)) and source.nested is False:
+        source.tally(line, "entities left out of flat data because they overlap another (--nested keeps them)", inner)
+        entities = outer
+    return row._replace(entities=(*entities, *dict.fromkeys(named))), bool(inner)
 
 
 def _label(label: str, source: Source, line: int) -> str:
@@ -94,43 +97,23 @@ def _tally_absent(text: str, named: Sequence[Entity], source: Source, line: int)
 
 
 def _cut(row: Row, span: Span, entity: Listed, source: Source, line: int) -> Entity:
-    text, (start, end) = row.text, span
+    text, (start, end), given = row.text, span, "the offsets {} to {}".format(*entity.span or span)
     if not 0 <= start < end <= len(text):
-        raise source.error(line, f"the offsets {start} to {end} are no span of the row's {len(text)} characters.")
+        raise source.error(line, f"{given} are no span of the row's {len(text)} characters.")
     cut = text[start:end]
     # A token may be a no-break space, so spans of tokens keep their edges.
     name = cut if row.tokens and entity.text == cut else cut.strip()
-    if not name or (entity.text is not None and not _same_name(entity.text, name)):
+    if not name or (entity.text is not None and not offsets.same_name(entity.text, name)):
         wanted = shown(entity.text) if entity.text else "a name"
         raise source.error(
             line,
-            f"the offsets {start} to {end} cut out {shown(cut)}, not {wanted}. "
+            f"{given} cut out {shown(cut)}, not {wanted}. "
             "Offsets count characters from 0, and the end is the first one left out.",
         )
     if name != cut:
         source.tally(line, "spans trimmed of outer spaces")
         start += cut.index(name)
-    return Entity(name, entity.type, start, start + len(name))
-
-
-def _counted_as_composed(row: Row, placed: Sequence[Listed]) -> bool:
-    """Whether the text was decomposed, as some editors do, after its offsets were taken."""
-
-    def fit(text: str) -> bool:
-        return all(
-            entity.text and entity.span and _same_name(entity.text, text[slice(*entity.span)]) for entity in placed
-        )
-
-    return (
-        not row.tokens
-        and not unicodedata.is_normalized("NFC", row.text)
-        and not fit(row.text)
-        and fit(_composed(row.text))
-    )
-
-
-def _same_name(given: str, cut: str) -> bool:
-    return given == cut or _composed(given).split() == _composed(cut).split()
+    return Entity(name, sys.intern(entity.type), start, start + len(name))
 
 
 def _composed(text: str) -> str:
@@ -147,16 +130,12 @@ def _check_depth(spans: Sequence[Span], source: Source, line: int) -> None:
             raise source.error(line, f"more than the limit of {MAX_NESTING} entities overlap at character {start}.")
 
 
-def _flattened(entities: list[Entity], source: Source, line: int) -> list[Entity]:
-    outer, reach = [], 0
+def _outermost(entities: list[Entity], *, keep_ties: bool) -> list[Entity]:
+    """A system that gives one span two types is scored on both, so that their order cannot matter."""
+    outer: list[Entity] = []
+    reach = 0
     for entity in entities:
-        if (entity.start or 0) >= reach:
+        if (entity.start or 0) >= reach or (keep_ties and (entity.start, entity.end) == (outer[-1].start, reach)):
             outer.append(entity)
             reach = entity.end or 0
-    if len(outer) < len(entities):
-        source.has_nesting = True
-        if source.nested is False:
-            what = "entities left out of flat data because they overlap another (--nested keeps them)"
-            source.tally(line, what, len(entities) - len(outer))
-            return outer
-    return entities
+    return outer
