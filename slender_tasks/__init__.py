@@ -5,12 +5,16 @@ Every Python start imports this module (see `harness/import_hook.py`), so it loa
 
 _EXPORTS = {
     "Entity": "corpora.rows",
+    "NameCollector": "formats.base",
+    "OnePassFormat": "formats.base",
     "Row": "corpora.rows",
     "SlenderError": "errors",
     "add_dataset": "adding",
     "describe_datasets": "corpora.describing",
+    "export": "reporting.exporting",
     "extract": "running.extracting",
     "metric_path": "locations",
+    "prompt": "prompting.showing",
     "register": "harness.discovery",
     "report": "reporting.leaderboard",
     "run": "running.grid",

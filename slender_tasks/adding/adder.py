@@ -11,10 +11,16 @@ from slender_tasks.adding import keeping
 from slender_tasks.adding.card import card_text
 from slender_tasks.adding.findings import Findings, count_splits, warnings_on
 from slender_tasks.adding.names import check_name
-from slender_tasks.adding.schemas import existing_schema, infer_schema
+from slender_tasks.adding.schemas import infer_schema
 from slender_tasks.adding.splitting import parse_shares, split_rows
 from slender_tasks.collector import collector_paused
-from slender_tasks.corpora.datasets import DEFINITION_FILE, dataset_names, load_dataset_file, schema_names
+from slender_tasks.corpora.datasets import (
+    DEFINITION_FILE,
+    dataset_names,
+    existing_schema,
+    load_dataset_file,
+    schema_names,
+)
 from slender_tasks.corpora.definitions import DatasetDefinition
 from slender_tasks.corpora.readers import Corpus, read_rows, split_sources
 from slender_tasks.corpora.readers.per_file import PerFile, check_names

@@ -6,7 +6,7 @@ from slender_tasks.constraints.registry import CONSTRAINTS
 from slender_tasks.corpora.datasets import builtin_names, dataset_names
 from slender_tasks.corpora.readers.source import shown
 from slender_tasks.errors import SlenderError
-from slender_tasks.formats.registry import FORMATS
+from slender_tasks.formats.registry import format_names
 
 _NAME = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,63}")
 _WINDOWS_DEVICE = re.compile(r"con|prn|aux|nul|com\d|lpt\d", re.IGNORECASE)
@@ -32,6 +32,6 @@ def check_name(name: str) -> None:
 
 def _task_names(dataset: str) -> set[str]:
     """Every name that a task could have, whatever the dataset's YAML is changed to."""
-    formats = ["", *(f"_{name}" for name in FORMATS)]
+    formats = ["", *(f"_{name}" for name in format_names())]
     constraints = ["", *(f"_{name}" for name in CONSTRAINTS)]
     return {f"slender_{dataset.lower()}{format}{constraint}" for format in formats for constraint in constraints}

@@ -1,26 +1,12 @@
 """A new dataset's schema: one that exists, or one made from the labels in its rows."""
 
-from pathlib import Path
 from typing import Any
 
 from pydantic import ValidationError
 
 from slender_tasks.adding import keeping
-from slender_tasks.corpora.datasets import dataset_names, find_dataset, find_schema, schema_names
 from slender_tasks.corpora.schema import Schema, notes_on_alike
-from slender_tasks.corpora.yaml_files import load_yaml
-from slender_tasks.errors import SlenderError, unknown
-
-
-def existing_schema(name: str) -> Schema:
-    """A built-in schema, a dataset's, or one in a YAML file."""
-    if name in schema_names():
-        return find_schema(name)
-    if name in dataset_names():
-        return find_dataset(name).schema
-    if Path(name).is_file():
-        return load_yaml(Path(name), Schema)
-    raise unknown("schema", name, {*schema_names(), *dataset_names()})
+from slender_tasks.errors import SlenderError
 
 
 def infer_schema(labels: set[str], earlier: Schema | None = None) -> tuple[dict[str, Any], list[str]]:

@@ -116,7 +116,7 @@ class Generator(Backend):
 
     def __init__(self, lm: Any) -> None:
         self.lm = lm
-        self._templates: dict[tuple[bool, bool], Template] = {}
+        self._templates: dict[tuple[bool, ...], Template] = {}
 
     @classmethod
     def load(cls, name: str, model: str, arguments: dict[str, Any]) -> Backend:
@@ -143,12 +143,15 @@ class Generator(Backend):
         return settings.with_default_budget() if needs_budget else settings
 
     def template(self, options: Options) -> Template:
-        if (key := (options.chat_template, options.reasoning > 0)) not in self._templates:
-            self._templates[key] = self.make_template(options)
+        if (key := (options.chat_template, options.reasoning > 0, options.thinks_aloud)) not in self._templates:
+            self._templates[key] = template = self.make_template(options)
+            if options.thinks_aloud and not template.opens_reasoning:
+                template.think_aloud()
         return self._templates[key]
 
     def prompt(self, question: Question) -> str:
-        return self.template(question.prompter.settings.options).prompt(question.turns())
+        template = self.template(question.prompter.settings.options)
+        return template.opened(template.prompt(question.turns()))
 
     @abstractmethod
     def make_template(self, options: Options) -> Template: ...

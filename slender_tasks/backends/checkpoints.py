@@ -14,7 +14,7 @@ def require_generator(config: Any, name: str) -> None:
     if architectures and not any(_generates(architecture, config) for architecture in architectures):
         raise SlenderError(
             f"{name} is a {architectures[0]}, which does not generate text, so it cannot answer a prompt. Name a"
-            " causal or sequence-to-sequence language model, or give this one's predictions to `slender score`."
+            " causal or sequence-to-sequence language model, or run a tagger with the backend token-classification."
         )
 
 

@@ -46,8 +46,11 @@ Exchange = Generator[Call, Response, Completion]
 
 def exchange(request: Request, template: Template) -> Exchange:
     call, earlier = Call(request, request.prompt, request.cap, request.until), []
-    if template.opens_reasoning:
-        first = yield call._replace(stop=(template.reasoning.closes,), shows_special_tokens=True)
+    if template.opens_reasoning or (template.thinks_aloud and request.question.has_grammar):
+        opens, closes = template.reasoning
+        first = yield call._replace(stop=(closes,), shows_special_tokens=True) if template.opens_reasoning else call
+        if not template.opens_reasoning:
+            first = first._replace(text=first.text.partition(closes)[0].lstrip().removeprefix(opens))
         left = request.cap - (first.tokens or 0)
         if first.finish != "stop" or left < 1:
             return _completion([first._replace(text="", thoughts=first.text, finish=first.finish or "length")])

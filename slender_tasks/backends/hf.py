@@ -15,6 +15,7 @@ from huggingface_hub import try_to_load_from_cache
 from slender_tasks import lm_eval_internals
 from slender_tasks.backends.base import DEFAULT_DEVICE, Backend, Capabilities, Completion, Request
 from slender_tasks.backends.checkpoints import require_generator
+from slender_tasks.backends.encoders import hardware_of
 from slender_tasks.backends.fitted import FittedHFLM
 from slender_tasks.backends.tokenized import TokenizedBackend
 from slender_tasks.collector import collector_narrowed
@@ -53,10 +54,7 @@ class HuggingFace(TokenizedBackend):
 
     @property
     def hardware(self) -> str:
-        device = self.lm.device
-        if device.type == "cuda":
-            return torch.cuda.get_device_name(device)
-        return super().hardware + ("" if device.type == "cpu" else f", {device.type}")
+        return hardware_of(self.lm.device, super().hardware)
 
     @cached_property
     def vocabulary(self) -> Vocabulary:

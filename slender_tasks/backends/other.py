@@ -8,7 +8,7 @@ from typing import Any
 from lm_eval.api.instance import Instance
 
 from slender_tasks.backends.base import Completion, Request
-from slender_tasks.backends.templates import Template
+from slender_tasks.backends.templates import Template, WholeTurns
 from slender_tasks.backends.tokenized import TokenizedBackend
 from slender_tasks.credentials import without_secrets
 from slender_tasks.decoding.progress import OnProgress
@@ -21,7 +21,7 @@ _GREETING = [{"role": "user", "content": "Hello."}]
 _NOT_THE_MODEL = re.compile("batch|concurrent|retries|timeout|rank|world_size|memory")
 
 
-class _OwnTemplate(Template):
+class _OwnTemplate(WholeTurns):
     name = "model's own"
 
     def __init__(self, lm: Any) -> None:

@@ -20,6 +20,8 @@ BACKENDS = {
     "anthropic-chat-completions": ("anthropic:Anthropic", "AnthropicChat"),
     "litellm": ("litellm:LiteLLM", "LiteLLMChatCompletion"),
     "spacy": ("spacy:Spacy", None),
+    "token-classification": ("token_classification:TokenClassification", None),
+    "gliner": ("gliner:Gliner", None),
 }
 
 

@@ -21,13 +21,14 @@ from slender_tasks.backends.base import SCHEMA_ENGINES, STRICT_SCHEMA, Capabilit
 from slender_tasks.backends.clients import Client, Rejected, Unanswered
 from slender_tasks.backends.exchanges import Call, Response, exchange
 from slender_tasks.backends.probes import HARMLESS_TEXT, Probes
-from slender_tasks.backends.templates import Template
+from slender_tasks.backends.templates import Template, WholeTurns
 from slender_tasks.backends.tokenized import TokenizedBackend
 from slender_tasks.corpora.readers.source import shown
 from slender_tasks.corpora.rows import Row
 from slender_tasks.credentials import without_credentials
 from slender_tasks.decoding.progress import OnProgress
 from slender_tasks.errors import SlenderError
+from slender_tasks.formats.marks import with_reasoning
 from slender_tasks.prompting.prompter import Prompter
 from slender_tasks.prompting.settings import Options, Settings
 from slender_tasks.prompting.template import Turn
@@ -40,16 +41,21 @@ Fields = dict[str, Any]
 
 MORE_CONTEXT = "Start the server with a longer context for each slot, or use fewer examples (--num_fewshot)."
 _ADDRESS = re.compile(r"https?://([^/?#]*@)?(\[[\w:.%]+\]|[^/?#:@]+)(:\d+)?([/?#]|$)", re.IGNORECASE)
-_TOO_LONG = re.compile(r"context|too long|too many tokens|maximum.*length", re.IGNORECASE)
+_TOO_LONG = re.compile(r"context.(length|size|window|limit)|too long|too many tokens|maximum.*length", re.IGNORECASE)
 
 
-class ChatTurns(Template):
+class ChatTurns(WholeTurns):
     """The service applies its own template, so a prompt is the turns as JSON."""
 
     name = "server"
 
     def prompt(self, turns: Sequence[Turn]) -> str:
         return json.dumps(turns, ensure_ascii=False)
+
+    def continued(self, prompt: str, thoughts: str) -> str:
+        """The reasoning is a turn of its own, after which the question is put again."""
+        turns = json.loads(prompt)
+        return self.prompt([*turns, {"role": "assistant", "content": with_reasoning(thoughts, "")}, turns[-1]])
 
 
 class Service(TokenizedBackend):

@@ -1,16 +1,14 @@
 """A spaCy pipeline in place of a language model. It is shown the text alone, and its entities keep their offsets."""
 
 import hashlib
-import logging
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 from slender_tasks.backends.base import Tagger
+from slender_tasks.backends.labels import check_labels, type_of
 from slender_tasks.corpora.rows import Entity, Row
 from slender_tasks.corpora.schema import Schema
 from slender_tasks.errors import SlenderError
-
-logger = logging.getLogger("lm_eval.slender_tasks")
 
 _BATCH_SIZE = 32
 
@@ -33,33 +31,16 @@ class Spacy(Tagger):
         self.batch_size = max(int(batch_size), _BATCH_SIZE) if str(batch_size).isdigit() else _BATCH_SIZE
 
     def tag(self, rows: Sequence[Row], schema: Schema) -> Iterator[tuple[Entity, ...]]:
-        mapping = self._mapping(schema)
-        for document in self.pipeline.pipe((row.text for row in rows), batch_size=self.batch_size):
-            typed = ((span, mapping.get(span.label_) or _same_type(span.label_, schema)) for span in document.ents)
-            yield tuple(Entity(span.text, type_, span.start_char, span.end_char) for span, type_ in typed if type_)
-
-    def _mapping(self, schema: Schema) -> dict[str, str]:
-        """The schema's own `spacy` lists. A label that no type takes is dropped, as in the SLENDER paper."""
-        mapping = {label: name for name, type_ in schema.types.items() for label in type_.spacy}
         pipeline = self.pipeline
         finders = (name for name in pipeline.pipe_names if "doc.ents" in pipeline.get_pipe_meta(name).assigns)
-        labels = {label for name in finders for label in pipeline.pipe_labels.get(name, ())}
-        dropped = sorted(label for label in labels if label not in mapping and not _same_type(label, schema))
-        if labels and len(dropped) == len(labels):
-            raise SlenderError(
-                f"None of the pipeline's labels ({', '.join(dropped)}) is a type of this dataset."
-                " List them under each type's `spacy` key in the dataset's YAML file."
-            )
-        if dropped:
-            logger.warning("spaCy's labels %s match no type of the dataset, and are dropped.", ", ".join(dropped))
-        return mapping
+        check_labels(
+            {label for name in finders for label in pipeline.pipe_labels.get(name, ())}, schema, "the pipeline"
+        )
+        for document in pipeline.pipe((row.text for row in rows), batch_size=self.batch_size):
+            typed = ((span, type_of(span.label_, schema)) for span in document.ents)
+            yield tuple(Entity(span.text, type_, span.start_char, span.end_char) for span, type_ in typed if type_)
 
     def identify(self) -> dict[str, Any]:
         pipeline = self.pipeline
         state = hashlib.sha256(pipeline.to_bytes(exclude=["vocab"])).hexdigest()[:12]
         return {"name": self.pretrained, "revision": pipeline.meta.get("version"), "weights": state}
-
-
-def _same_type(label: str, schema: Schema) -> str | None:
-    type_ = schema.respell(label)
-    return type_ if type_ in schema.types else None

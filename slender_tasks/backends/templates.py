@@ -35,6 +35,15 @@ class Template:
     reasoning, wrapper = THINK, Marks("", "")
     # Whether each prompt ends inside the reasoning, and whether the model reasons though it is asked not to.
     opens_reasoning = always_reasons = False
+    # Whether it is the user's prompt, and not the model's training, that calls for the reasoning.
+    thinks_aloud = False
+
+    def think_aloud(self) -> None:
+        self.thinks_aloud = self.opens_reasoning = True
+        self.reasoning, self.wrapper = THINK, Marks("", self.wrapper.closes)
+
+    def opened(self, prompt: str) -> str:
+        return self.extended(prompt, THINK.opens) if self.thinks_aloud and self.opens_reasoning else prompt
 
     def prompt(self, turns: Sequence[Turn]) -> str:
         return as_plain_text(turns)
@@ -57,6 +66,13 @@ class Template:
         if self.wrapper.opens and answer.lstrip().startswith(self.wrapper.opens):
             answer = answer.lstrip().removeprefix(self.wrapper.opens)
         return answer.partition(self.wrapper.closes)[0] if self.wrapper.closes else answer
+
+
+class WholeTurns(Template):
+    """For a model that takes only finished turns, so that a prompt cannot end inside the reasoning."""
+
+    def think_aloud(self) -> None:
+        self.thinks_aloud = True
 
 
 class JinjaTemplate(Template):

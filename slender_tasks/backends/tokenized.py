@@ -8,7 +8,6 @@ from slender_tasks.backends.base import Generator, Request
 from slender_tasks.backends.templates import JinjaTemplate, MistralTemplate, Template, Tokenized
 from slender_tasks.decoding.encoding import encode_all, is_mistral
 from slender_tasks.errors import SlenderError
-from slender_tasks.prompting.prompter import Prompter
 from slender_tasks.prompting.settings import Options
 
 
@@ -71,10 +70,7 @@ class TokenizedBackend(Generator):
         prompters = {request.question.prompter for request in requests}
 
         def overflows(shots: int) -> bool:
-            fewer = {
-                one: Prompter(one.settings.model_copy(update={"shots": shots}), one.schema, one.pool)
-                for one in prompters
-            }
+            fewer = {one: one.with_fewer_examples(shots) for one in prompters}
             questions = [request.question._replace(prompter=fewer[request.question.prompter]) for request in requests]
             prompts = self.encode([self.prompt(question) for question in questions])
             return any(

@@ -1,6 +1,7 @@
 """Options and printing that several commands share."""
 
 import json
+import re
 from collections.abc import Callable
 from typing import Any
 
@@ -23,18 +24,26 @@ def print_json(value: Any) -> None:
     click.echo(json.dumps(value, indent=2, ensure_ascii=False))
 
 
+def prompt_options(command: Callable[..., None]) -> Callable[..., None]:
+    """The options that say how a model is asked."""
+    instruction = click.option("--system-instruction", metavar="TEXT", help="Put before the prompt's instructions.")
+    about = "Such as split=dev, prompt=FILE or examples=FILE."
+    options = click.option("--option", "options", metavar="KEY=VALUE", multiple=True, callback=_pairs, help=about)
+    return instruction(options(command))
+
+
 def model_options(command: Callable[..., None]) -> Callable[..., None]:
     """The options that say how a model is loaded and asked."""
-    backend = click.option("--backend", metavar="B", help="Any of lm-eval's, or spacy.  [default: slender]")
+    about = "Any of lm-eval's, spacy, token-classification or gliner.  [default: slender]"
+    backend = click.option("--backend", metavar="B", help=about)
     arguments = click.option("--model-args", metavar="K=V,...", help="As lm-eval's --model_args.")
-    options = click.option(
-        "--option", "options", metavar="KEY=VALUE", multiple=True, callback=_pairs, help="Such as split=dev."
-    )
-    return backend(arguments(options(command)))
+    return backend(arguments(prompt_options(command)))
 
 
-def _pairs(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
-    pairs = [pair.partition("=") for several in given for pair in several.split(",")]
+def _pairs(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, Any]:
+    """A grid takes several prompts, as `prompt=a,b` or by repeating the option."""
+    pairs = [pair.partition("=") for several in given for pair in re.split(r",(?=\s*\w+\s*=)", several)]
     if not all(equals for _, equals, _ in pairs):
         raise click.BadParameter("write each as KEY=VALUE, such as split=dev.")
-    return {key.strip(): value.strip() for key, _, value in pairs}
+    prompts = [file.strip() for key, _, value in pairs if key.strip() == "prompt" for file in value.split(",")]
+    return {key.strip(): value.strip() for key, _, value in pairs} | ({"prompt": prompts} if prompts[1:] else {})

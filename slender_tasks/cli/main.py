@@ -7,7 +7,7 @@ import click
 
 from slender_tasks.errors import SlenderError
 
-_COMMANDS = ["datasets", "add", "score", "run", "report", "extract"]
+_COMMANDS = ["datasets", "add", "prompt", "score", "run", "report", "export", "extract"]
 
 
 class _Mistake(click.ClickException):

@@ -11,7 +11,9 @@ from slender_tasks.cli.common import json_option, model_options, print_json
 @click.option("--out", required=True, metavar="DIR", help="Where answers are saved. The same command carries on there.")
 @click.option("--model", "models", multiple=True, metavar="M...", help="A model's name or folder; one or several.")
 @click.option("--dataset", "datasets", multiple=True, metavar="A,B", help="Names from `slender datasets`.")
-@click.option("--format", "formats", metavar="A,B", help="slender, json, csv, multilevel.  [default: the dataset's]")
+@click.option(
+    "--format", "formats", metavar="A,B", help="slender, json, csv, inline, multilevel.  [default: the dataset's]"
+)
 @click.option("--constraint", "constraints", metavar="A,B", help="free, constrained, grounded.  [default: free]")
 @click.option("--shots", metavar="0,3", help="Numbers of examples.  [default: the dataset's]")
 @click.option("--seeds", type=int, help="How many draws of the examples to run.  [default: 1]")
@@ -29,7 +31,7 @@ def command(
     as_json: bool,
     **grid: Any,
 ) -> None:
-    """Run models by datasets by formats by constraints by shots by seeds. Exits with 1 if any cell failed."""
+    """Run models by datasets by formats by constraints by prompts by shots by seeds. Exits with 1 if any cell failed."""
     if more_models and not models:
         raise click.UsageError(f"Got unexpected extra argument ({more_models[0]}). Name models after --model.")
     from slender_tasks.reporting.tables import printable

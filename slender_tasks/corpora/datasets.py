@@ -52,7 +52,7 @@ class Dataset:
     @cached_property
     def answer_schema(self) -> Schema:
         """The schema, with what only the rows tell about answers: whether names may be parts of words."""
-        if self.builtin or self.schema.subwords or not cuts_words(self.rows("test")):
+        if self.builtin or self.schema.subwords or not self.sources or not cuts_words(self.rows("test")):
             return self.schema
         return self.schema.model_copy(update={"subwords": True})
 
@@ -200,6 +200,22 @@ def find_schema(name: str) -> Schema:
     if name not in schema_names():
         raise unknown("schema", name, schema_names())
     return load_yaml(TASK_CONFIGS / "schemas" / f"{name}.yaml", Schema)
+
+
+def existing_schema(name: str) -> Schema:
+    """A built-in schema, a dataset's, or one in a YAML file."""
+    if name in schema_names():
+        return find_schema(name)
+    if name in dataset_names():
+        return find_dataset(name).schema
+    if Path(name).is_file():
+        return load_yaml(Path(name), Schema)
+    raise unknown("schema", name, {*schema_names(), *dataset_names()})
+
+
+def unlabelled(schema: Schema) -> Dataset:
+    """A dataset of types alone, with no rows."""
+    return Dataset(Path(DEFINITION_FILE), DatasetDefinition.model_construct(), schema, "unlabelled")
 
 
 @cache

@@ -10,6 +10,7 @@ from slender_tasks.corpora.rows import Entity, Row
 from slender_tasks.corpora.schema import Schema
 from slender_tasks.errors import SlenderError
 from slender_tasks.formats.answers import Parser, Reading
+from slender_tasks.formats.budgets import budget_for_names
 
 LIST_THE_NAMES = "List every named entity in this text, from first to last."
 _PLACEHOLDER = re.compile(
@@ -37,9 +38,9 @@ class Pass(ABC):
     def write(self, row: Row, schema: Schema) -> str:
         """The row's entities as an answer."""
 
-    @abstractmethod
     def token_budget(self, row: Row, schema: Schema, constrained: bool) -> float:
-        """The tokens that a right answer may need, judged from the input alone."""
+        """The tokens that a right answer may need, judged from the input alone. This suits a list of names."""
+        return budget_for_names(row, schema)
 
     def definitions(self, schema: Schema) -> list[str]:
         """The prompt's lines on the types."""
@@ -102,6 +103,10 @@ class Format(ABC):
 
 
 class OnePassFormat(Format, Pass):
+    @property
+    def has_grammar(self) -> bool:  # type: ignore[override]
+        return type(self).grammar is not Pass.grammar
+
     @abstractmethod
     def parse(self, answer: str, row: Row, schema: Schema, parser: Parser) -> Reading: ...
 

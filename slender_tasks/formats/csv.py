@@ -1,19 +1,16 @@
 """CSV (Hamdan and others, 2024): a line for each token, `Accra,B-LOCATION`, with subtypes in a third column."""
 
 import json
-from bisect import bisect_left
 from collections.abc import Sequence
-from itertools import chain, pairwise
 
-from slender_tasks.corpora.locating import locate
-from slender_tasks.corpora.rows import Row, Span
+from slender_tasks.corpora.rows import Row
 from slender_tasks.corpora.schema import Schema
 from slender_tasks.corpora.tags import layered_chunks, to_entities
 from slender_tasks.formats import gbnf
 from slender_tasks.formats.answers import Parser, Reading
 from slender_tasks.formats.base import NameCollector, OnePassFormat, answer_labels, define
 from slender_tasks.formats.budgets import cost, finite_budget, label_cost, words
-from slender_tasks.formats.token_lines import align, read_tags, split_line, with_commas
+from slender_tasks.formats.token_lines import align, read_tags, split_line, token_labels, with_commas
 
 _DEEPEST_NESTING = 4
 
@@ -61,7 +58,7 @@ class Csv(OnePassFormat):
         return self.write(row._replace(entities=()), schema)
 
     def write(self, row: Row, schema: Schema) -> str:
-        lines = _token_labels(row, schema).items()
+        lines = token_labels(row, schema).items()
         return "\n".join(row.text[start:end] + self._tail(labels, schema) for (start, end), labels in lines)
 
     def token_budget(self, row: Row, schema: Schema, constrained: bool) -> float:
@@ -181,25 +178,6 @@ def _subtype_cell(schema: Schema, parents: list[str], marks: str) -> str:
             options.append(f'{any_of([joint])} (" " {any_of(third)}){{1,2}}')
     subtype = gbnf.either(options)
     return f'"," ({subtype} (" " {subtype}){{0,{_DEEPEST_NESTING - 1}}})?' if options else '","'
-
-
-def _token_labels(row: Row, schema: Schema) -> dict[Span, list[tuple[str, str]]]:
-    """Each line's prefixes and labels, outer first. Only with `subwords` can a name be a part of a token."""
-    located = locate(row, row.entities, nested=schema.nested, inside_words=schema.subwords)
-    placed = [(start, end, label) for _, label, start, end in located if start is not None and end is not None]
-    spans = row.token_spans()
-    if schema.subwords:
-        edges = sorted({*chain(*spans), *(edge for start, end, _ in placed for edge in (start, end))})
-        spans = [(start, end) for start, end in pairwise(edges) if row.text[start:end].strip()]
-    starts, ends = [start for start, _ in spans], [end for _, end in spans]
-    labels: list[list[tuple[str, str]]] = [[] for _ in spans]
-    for start, end, label in sorted(placed, key=lambda entity: (entity[0], -entity[1])):
-        first, last = bisect_left(starts, start), bisect_left(ends, end)
-        on_tokens = starts[first : first + 1] == [start] and ends[last : last + 1] == [end]
-        if on_tokens and (schema.nested or not labels[first] or label in schema.parents):
-            for index in range(first, last + 1):
-                labels[index].append(("B-" if index == first else "I-", label))
-    return dict(zip(spans, labels, strict=True))
 
 
 def _unquoted(token: str) -> str:

@@ -17,7 +17,6 @@ from slender_tasks.formats.base import (
     label_instructions,
     type_list,
 )
-from slender_tasks.formats.budgets import budget_for_names
 from slender_tasks.formats.loose_lists import loose_items
 
 NO_ENTITY = "None"
@@ -43,9 +42,6 @@ class Slender(OnePassFormat):
 
     def write(self, row: Row, schema: Schema) -> str:
         return _join(in_text_order(row, schema))
-
-    def token_budget(self, row: Row, schema: Schema, constrained: bool) -> float:
-        return budget_for_names(row, schema)
 
     def parse(self, answer: str, row: Row, schema: Schema, parser: Parser) -> Reading:
         strict = _parse_strictly(answer.strip(), schema)

@@ -1,13 +1,17 @@
-"""Lines of `token,tags`: finding each line's token in the input, and reading its tags."""
+"""Lines of `token,tags`: giving each token its labels, finding each line's token in the input, and reading its tags."""
 
 import re
 import unicodedata
+from bisect import bisect_left
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import chain, pairwise
 
 import regex
 from rapidfuzz.distance import LCSseq
 
+from slender_tasks.corpora.locating import locate
+from slender_tasks.corpora.rows import Row, Span
 from slender_tasks.corpora.schema import Schema
 from slender_tasks.formats.base import NameCollector
 
@@ -21,6 +25,25 @@ _OTHER_SEPARATOR = regex.compile(
     r"(.{1,200}?) ?[\p{Term}\t| ] ?((?:O|[BI]-[\w.-]+)(?:[\p{Term}\s]+[BI]-[\w.-]+)*\p{Term}?)"
 )
 _OTHER_COMMA = regex.compile(r"(?!\.)\p{Term}|\t")
+
+
+def token_labels(row: Row, schema: Schema) -> dict[Span, list[tuple[str, str]]]:
+    """Each line's prefixes and labels, outer first. Only with `subwords` can a name be a part of a token."""
+    located = locate(row, row.entities, nested=schema.nested, inside_words=schema.subwords)
+    placed = [(start, end, label) for _, label, start, end in located if start is not None and end is not None]
+    spans = row.token_spans()
+    if schema.subwords:
+        edges = sorted({*chain(*spans), *(edge for start, end, _ in placed for edge in (start, end))})
+        spans = [(start, end) for start, end in pairwise(edges) if row.text[start:end].strip()]
+    starts, ends = [start for start, _ in spans], [end for _, end in spans]
+    labels: list[list[tuple[str, str]]] = [[] for _ in spans]
+    for start, end, label in sorted(placed, key=lambda entity: (entity[0], -entity[1])):
+        first, last = bisect_left(starts, start), bisect_left(ends, end)
+        on_tokens = starts[first : first + 1] == [start] and ends[last : last + 1] == [end]
+        if on_tokens and (schema.nested or not labels[first] or label in schema.parents):
+            for index in range(first, last + 1):
+                labels[index].append(("B-" if index == first else "I-", label))
+    return dict(zip(spans, labels, strict=True))
 
 
 def with_commas(line: str) -> str | None:

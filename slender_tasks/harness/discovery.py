@@ -4,6 +4,7 @@ import functools
 import inspect
 import logging
 from contextlib import suppress
+from importlib.metadata import entry_points
 from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
@@ -29,7 +30,9 @@ def task_folders() -> list[Path]:
 
 
 def add_models() -> None:
-    taggers = {name: f"{__package__}.taggers:{name}" for name, (_, driven) in BACKENDS.items() if not driven}
+    taggers = {
+        name: f"{__package__}.taggers:{name.replace('-', '_')}" for name, (_, driven) in BACKENDS.items() if not driven
+    }
     lm_eval_internals.register_models({"slender": f"{__package__}.model:SlenderLM", **taggers})
 
 
@@ -67,13 +70,15 @@ def _with_task_folders(arguments: dict[str, Any]) -> dict[str, Any]:
 
 
 def _index_tasks_without_files(manager: Any) -> None:
-    """An added dataset's files were written once. An edit of its definition, or a new format, gives it more tasks."""
-    known = set(manager.all_tasks)
-    for folder in task_folders()[1:]:
-        from slender_tasks.corpora.datasets import find_dataset
-        from slender_tasks.harness.task_files import task_configs
+    """Task files are written once. An edit of a definition, or another package's format, gives a dataset more tasks."""
+    known, has_plugins = set(manager.all_tasks), bool(entry_points(group="slender_tasks.formats"))
+    if not has_plugins and not task_folders()[1:]:
+        return
+    from slender_tasks.corpora.datasets import builtin_names, find_dataset
+    from slender_tasks.harness.task_files import task_configs
 
+    for name in builtin_names() * has_plugins + [folder.parent.name for folder in task_folders()[1:]]:
         with suppress(SlenderError):  # A mistake in the definition is told when one of its tasks is run.
-            for config in task_configs(find_dataset(folder.parent.name)):
+            for config in task_configs(find_dataset(name)):
                 if config["task"] not in known:
                     lm_eval_internals.index_task(manager, config | {"class": resolve_name(config["class"])})

@@ -1,5 +1,6 @@
 """Several datasets scored as one. lm-eval's own groups average their members' F1; this adds up their counts."""
 
+from statistics import fmean
 from typing import Any
 
 from lm_eval.api.group import Group
@@ -32,4 +33,6 @@ class PooledGroup(Group):
         for parser in PARSERS:
             rows = [row for task in self for row in task.row_scores[parser]]
             figures |= {f"{metric},{parser}": figure(metric, rows) for metric in METRICS}
+            members = [METRICS["f1"](task.row_scores[parser]) for task in self]
+            figures[f"f1_macro,{parser}"] = fmean(f1 or 0.0 for f1 in members)
         return figures | {"sample_len": len(rows)}

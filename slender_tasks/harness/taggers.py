@@ -24,6 +24,6 @@ class TaggerLM(LM):
 
 @cache
 def __getattr__(name: str) -> type:
-    if name not in BACKENDS:
+    if (backend := name.replace("_", "-")) not in BACKENDS:
         raise AttributeError(name)
-    return type(name, (TaggerLM,), {})
+    return type(backend, (TaggerLM,), {})

@@ -22,9 +22,10 @@ from slender_tasks.credentials import without_secrets
 from slender_tasks.digests import digest
 from slender_tasks.errors import SlenderError
 from slender_tasks.formats.answers import PARSERS, Answer, Parser
-from slender_tasks.formats.registry import FORMATS
+from slender_tasks.formats.registry import find_format
 from slender_tasks.harness.metrics import METRICS, RowScore, figure, row_scores
 from slender_tasks.harness.requests import RowRequest, attach
+from slender_tasks.harness.task_keys import check_keys
 from slender_tasks.prompting.settings import DEFAULT_SEED, Generation, Options
 from slender_tasks.running.runner import Job
 from slender_tasks.running.setups import Setup
@@ -56,12 +57,16 @@ class EntityTask(Task):
     OUTPUT_TYPE = "generate_until"
 
     def __init__(self, config: dict[str, Any], dataset: Dataset | None = None, group: Dataset | None = None) -> None:
+        check_keys(config)
+        self.description = (config.get("description") or "").strip()
         self.dataset = dataset or find_dataset(config["dataset"])
         self.whole = group or self.dataset
         self.format, self.constraint = format_of(config, self.dataset), config["constraint"]
         self.metadata, self.seed = config.get("metadata") or {}, DEFAULT_SEED
         self.row_scores: dict[Parser, Sequence[RowScore]] = {}
-        own = TaskConfig(task=config["task"], generation_kwargs={"until": []}, metadata=self.options.model_dump())
+        own = TaskConfig(task=config["task"], generation_kwargs={"until": []}, metadata=self.options.given)
+        own.task_alias = None if group else config.get("task_alias")
+        own.metric_list = [{"metric": metric} for metric in METRICS]
         own.generation_kwargs = dict(config.get("generation_kwargs") or {})
         # lm-eval lets a default of 0 override --num_fewshot.
         own.num_fewshot = config.get("num_fewshot") or self.whole.shots or None
@@ -104,16 +109,19 @@ class EntityTask(Task):
         lm_eval_internals.set_task_state(self, self.config, instances := [])
         backend, every_row = attach(lm_eval_internals.running_model(chat_template)), self.rows
         given = {"format": self.format, "constraint": self.constraint, "shots": self.config.num_fewshot or 0}
-        given |= {"seed": self.seed, "options": self.options, "system_instruction": system_instruction}
+        instruction = "\n".join(filter(None, [system_instruction, self.description])) or None
+        given |= {"seed": self.seed, "options": self.options, "system_instruction": instruction}
         setup = Setup.on(self.dataset, backend, **given, generation=Generation.parse(self.config.generation_kwargs))
         docs = list(self.doc_iterator(limit=limit, samples=samples))
         if len(docs) < world_size:
             raise SlenderError(f"{self.task_name} has {len(docs)} rows to score, for {world_size} processes.")
         rows = [every_row[doc["id"]] for _, doc in docs]
+        if self.options.examples_file:
+            self.config.num_fewshot = setup.settings.shots
         self.header = setup.header(self.dataset, rows, self.whole, loading=_loading(backend))
         signature = self.header.signature
         self.VERSION = signature.digest
-        self.config.metadata = self.options.model_dump()
+        self.config.metadata = self.options.given
         self.config.metadata |= {"signature": str(signature), "header": self.header.model_dump(mode="json")}
         logger.info("%s: %s", self.task_name, signature)
         # `--use_cache` goes by a request's arguments, so they name the model and all the settings.
@@ -166,7 +174,7 @@ class EntityTask(Task):
 
     def doc_to_target(self, doc: Doc) -> str:
         row, schema = Row.from_json(doc), self.dataset.answer_schema
-        passes = FORMATS[self.format].passes(schema).values()
+        passes = find_format(self.format).passes(schema).values()
         return "\n\n".join(filter(None, (pass_.write(row, schema) for pass_ in passes)))
 
     def construct_requests(self, doc: Doc, ctx: str, **_: Any) -> None:

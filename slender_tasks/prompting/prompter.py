@@ -2,24 +2,27 @@
 
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from slender_tasks.constraints.marking import Marker
 from slender_tasks.constraints.priors import Priors, fit_priors
 from slender_tasks.constraints.registry import find_constraint
 from slender_tasks.corpora.datasets import Dataset
+from slender_tasks.corpora.readers import read_rows
 from slender_tasks.corpora.rows import Row
 from slender_tasks.corpora.schema import Schema
 from slender_tasks.decoding.grounding import Grounding
+from slender_tasks.digests import digest
 from slender_tasks.errors import SlenderError
 from slender_tasks.formats import gbnf, pieces
 from slender_tasks.formats.answers import Answer
 from slender_tasks.formats.base import Pass, answer_labels
 from slender_tasks.formats.reading import plain_answers
 from slender_tasks.formats.registry import find_format
-from slender_tasks.prompting import template
 from slender_tasks.prompting.examples import Selector, choose, selector
 from slender_tasks.prompting.settings import Settings
+from slender_tasks.prompting.template import PROMPT_VERSION, PromptTemplate, Turn
 
 _CAPS = (64, 128, 192, 256, 384, 512, 768, 1024, 1536, 2048, 3072, 4096, 6144, 8192)
 
@@ -53,16 +56,43 @@ class Prompter:
         self.passes = self.format.passes(self.schema)
         self.needs_priors = any(map(self.constraint.has_priors, self.passes.values()))
         self.priors = fit_priors(pool if self.needs_priors else (), self.schema) if priors is None else priors
-        head = f"{settings.system_instruction}\n" if settings.system_instruction else ""
-        self.instructions = {step: head + template.instructions(one, self.schema) for step, one in self.passes.items()}
+        self.templates = {step: PromptTemplate(settings, pass_, self.schema) for step, pass_ in self.passes.items()}
+
+    @classmethod
+    def on(cls, dataset: Dataset, settings: Settings) -> "Prompter":
+        """Train rows are fetched only for examples or priors, and priors can do without them."""
+        schema, file = dataset.answer_schema, settings.options.examples_file
+        needs_priors = cls(settings, schema, (), ()).needs_priors
+        has_train = "train" in dataset.splits and not dataset.lacks_copy_of("train")
+        pool = dataset.rows("train") if (settings.shots and not file) or (needs_priors and has_train) else []
+        if not file:
+            return cls(settings, schema, pool)
+        examples = read_rows(Path(file), schema=schema, nested=schema.nested).rows
+        return cls(settings.model_copy(update={"shots": len(examples)}), schema, pool or examples, examples)
+
+    def with_settings(self, settings: Settings) -> "Prompter":
+        return (
+            self
+            if settings == self.settings
+            else Prompter(settings, self.schema, self.pool, self.examples, self.priors)
+        )
+
+    def with_fewer_examples(self, shots: int) -> "Prompter":
+        examples = self.examples[:shots] if self.settings.options.examples_file else None
+        return Prompter(
+            self.settings.model_copy(update={"shots": shots}), self.schema, self.pool, examples, self.priors
+        )
 
     @property
     def texts(self) -> dict[str, str]:
-        """Each pass's prompt without the examples, and with `TEXT` for the row."""
-        return {
-            step: template.turns(self.instructions[step], [], pass_, Row("TEXT"))[0]["content"]
-            for step, pass_ in self.passes.items()
-        }
+        return {step: template.text for step, template in self.templates.items()}
+
+    @property
+    def digest(self) -> str:
+        """Of the wording. A user's template may say more of some rows than of others, so all of it counts."""
+        instructions = {step: template.instructions for step, template in self.templates.items()}
+        own = self.settings.options.template
+        return f"v{PROMPT_VERSION} {digest([instructions, own] if own else instructions)}"
 
     @cached_property
     def ends_lists(self) -> bool:
@@ -80,9 +110,9 @@ class Prompter:
                 questions.append(Question(self, shown, step, start, end if len(spans) > 1 else None))
         return questions
 
-    def turns(self, row: Row, step: str) -> list[template.Turn]:
+    def turns(self, row: Row, step: str) -> list[Turn]:
         examples = self._worked_examples(step, tuple(self._selector(row)))
-        return template.turns(self.instructions[step], examples, self.passes[step], row)
+        return self.templates[step].turns(examples, row)
 
     @cached_property
     def _selector(self) -> Selector:
@@ -91,9 +121,7 @@ class Prompter:
     @cached_property
     def _worked_examples(self) -> Any:
         """Most selectors give every row the same examples, which are then written once."""
-        return lru_cache(len(self.passes))(
-            lambda step, examples: template.worked_examples(self.passes[step], examples, self.schema)
-        )
+        return lru_cache(len(self.passes))(lambda step, examples: self.templates[step].worked_examples(examples))
 
 
 class Question(NamedTuple):
@@ -109,7 +137,7 @@ class Question(NamedTuple):
     def _pass(self) -> Pass:
         return self.prompter.passes[self.step]
 
-    def turns(self) -> list[template.Turn]:
+    def turns(self) -> list[Turn]:
         return self.prompter.turns(self.row, self.step)
 
     def cap(self) -> int:
@@ -117,7 +145,7 @@ class Question(NamedTuple):
         prompter, settings = self.prompter, self.prompter.settings
         budget = self._pass.token_budget(self.row, prompter.schema, prompter.constraint.has_grammar)
         cap = settings.generation.cap or next((cap for cap in _CAPS if cap >= budget), _CAPS[-1])
-        return cap + settings.options.reasoning
+        return cap + settings.options.room_for_thought
 
     def copy_source(self) -> str:
         return self._pass.copy_source(self.row, self.prompter.schema)
@@ -144,14 +172,6 @@ class Question(NamedTuple):
 
     def grounding(self) -> Grounding | None:
         return self.prompter.constraint.grounding(self._pass, self.prompter.schema)
-
-
-def train_rows(dataset: Dataset, settings: Settings) -> list[Row]:
-    """They are fetched only for examples or priors, and priors can do without them."""
-    passes = find_format(settings.format).passes(dataset.schema).values()
-    is_at_hand = "train" in dataset.splits and not dataset.lacks_copy_of("train")
-    for_priors = is_at_hand and any(map(find_constraint(settings.constraint).has_priors, passes))
-    return dataset.rows("train") if settings.shots > 0 or for_priors else []
 
 
 def _with_root(rules: str, closing: str, lead: str = r"[ \n]{0,2}") -> str:

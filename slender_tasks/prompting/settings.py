@@ -1,31 +1,44 @@
 """All that a user chooses about how a model is asked. A result saves it whole."""
 
+import os
+import re
 from collections.abc import Mapping
-from typing import Any, Literal
+from pathlib import Path
+from typing import Any, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, field_serializer, field_validator
 from rapidfuzz.distance import OSA
 
 from slender_tasks.corpora.datasets import Dataset
 from slender_tasks.corpora.definitions import Selector
+from slender_tasks.corpora.readers.file import File
 from slender_tasks.credentials import without_secrets
 from slender_tasks.errors import SlenderError, unknown
+from slender_tasks.formats.marks import THINK
 from slender_tasks.formats.registry import find_format
 
 DEFAULT_SEED = 1234
 # Tokens of reasoning, for a model that reasons though it is asked not to.
 _DEFAULT_BUDGET = 2048
+_CHAIN_OF_THOUGHT = 512
+BUILTIN_PROMPT = "default"
+_JINJA_COMMENT = re.compile(r"\{#.*?#\}", re.DOTALL)
 _CAP_NAMES = ("max_gen_toks", "max_new_tokens", "max_tokens", "max_completion_tokens")
 
 
 class Options(BaseModel):
-    """`--option` and `--metadata`. `examples` is None for the dataset's own, and `reasoning` a budget of tokens."""
+    """`--option` and `--metadata`. `examples` is a selector or a file, and `reasoning` a budget of tokens.
+
+    `prompt` names the user's own template. Its text is kept in `template`, so that a result needs no other file.
+    """
 
     model_config = ConfigDict(extra="forbid", frozen=True)
 
     labels: Literal["refined", "original"] = "refined"
     split: Literal["test", "dev"] = "test"
-    examples: Selector | None = None
+    examples: str | None = None
+    prompt: str | None = None
+    template: str | None = None
     residual_types: bool = True
     engine: Literal["llguidance", "lm-format-enforcer"] = "llguidance"
     chat_template: bool = True
@@ -41,18 +54,46 @@ class Options(BaseModel):
     @classmethod
     def parse(cls, given: Mapping[str, Any]) -> "Options":
         for key in given:
-            if key not in cls.model_fields:
-                raise unknown("option", str(key), cls.model_fields)
+            if key not in OPTION_NAMES:
+                raise unknown("option", str(key), OPTION_NAMES)
         try:
-            return cls(**given)
+            options = cls(**{key: os.fspath(one) if isinstance(one, Path) else one for key, one in given.items()})
         except ValidationError as error:
             fault = error.errors()[0]
             raise SlenderError(f"Bad value {fault['input']!r} for `{fault['loc'][0]}`. {fault['msg']}.") from None
+        if options.examples_file and not Path(options.examples_file).exists():
+            raise unknown("selector or file of examples", options.examples_file, get_args(Selector))
+        if options.prompt in (None, BUILTIN_PROMPT):
+            return options.model_copy(update={"prompt": None})
+        file = File(str(options.prompt))
+        if not file.text.strip():
+            raise SlenderError(f"{file.name} is empty. `slender prompt DATASET --template` prints one to start from.")
+        return options.model_copy(update={"prompt": file.path.name, "template": file.text})
+
+    @property
+    def examples_file(self) -> str | None:
+        return None if self.examples in get_args(Selector) else self.examples
+
+    @property
+    def thinks_aloud(self) -> bool:
+        """Whether the user's template asks for a chain of thought, which any model can then give."""
+        return THINK.opens in _JINJA_COMMENT.sub("", self.template or "")
+
+    @property
+    def room_for_thought(self) -> int:
+        return self.reasoning or _CHAIN_OF_THOUGHT * self.thinks_aloud
+
+    @property
+    def given(self) -> dict[str, Any]:
+        return self.model_dump(include=set(OPTION_NAMES))
 
     @classmethod
     def among(cls, metadata: Mapping[str, Any]) -> "Options":
         """The options in lm-eval's metadata, which also holds the model's arguments, API keys included."""
         return cls.parse({key: value for key, value in metadata.items() if _is_meant(str(key))})
+
+
+OPTION_NAMES = [name for name in Options.model_fields if name != "template"]
 
 
 class Generation(BaseModel):
@@ -137,5 +178,5 @@ def _is_meant(key: str) -> bool:
     key = key.lower()
     return any(
         OSA.distance(key, option) <= (1 if len(option) < 8 else 2) or (len(key) > 5 and option.startswith(key))
-        for option in Options.model_fields
+        for option in OPTION_NAMES
     )

@@ -51,17 +51,23 @@ class BoardFigures(TypedDict):
     notes: list[str]
 
 
-class Comparison(TypedDict):
-    board: str
-    a: str
-    b: str
+class Gap(TypedDict):
     difference: float
     low: float | None
     high: float | None
+    p: float | None
     winner: str | None
+
+
+class Comparison(Gap):
+    board: str
+    a: str
+    b: str
+    members: dict[str, Gap]
 
 
 class Report(TypedDict):
     boards: list[BoardFigures]
+    records: list[dict[str, Any]]
     notes: list[str]
     comparisons: NotRequired[list[Comparison]]

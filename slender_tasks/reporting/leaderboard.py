@@ -5,13 +5,14 @@ from os import PathLike
 from pathlib import Path
 
 from slender_tasks.collector import collector_paused
-from slender_tasks.errors import SlenderError
+from slender_tasks.errors import SlenderError, unknown
 from slender_tasks.reporting.boards import Board, make_boards
 from slender_tasks.reporting.choosing import systems_named
 from slender_tasks.reporting.figures import BoardFigures, Comparison, Place, Report, Standing
 from slender_tasks.reporting.finding import Folders, Member, find_results
 from slender_tasks.reporting.published import published_beside
 from slender_tasks.reporting.ranking import difference, is_best_trade_off, rank
+from slender_tasks.reporting.records import RECORDS
 from slender_tasks.reporting.runs import gather_runs, seed_of
 from slender_tasks.reporting.systems import System
 from slender_tasks.reporting.traits import setting_of
@@ -23,6 +24,8 @@ def report(
     folders: Folders,
     *,
     html: str | PathLike[str] | None = None,
+    svg: str | PathLike[str] | None = None,
+    by: str | None = None,
     text: bool = True,
     compare: Sequence[str] | None = None,
     published: bool = False,
@@ -30,10 +33,16 @@ def report(
     """The figures that `slender report --json` prints; docs/leaderboard.md describes them.
 
     `html` is a file to write the page to. It and the figures hold no corpus text or answer if `text` is false.
+    `svg` is a folder to write the plots to. The `records` are flat, for `pandas.DataFrame`: one for each system or,
+    `by` "type" or "member", for each system and each of those.
     """
+    if by not in RECORDS:
+        raise unknown("value for --by", str(by), filter(None, RECORDS))
     notes: list[str] = []
     boards = load_boards(folders, notes)
-    figures = Report(boards=[_board(board, published, text) for board in boards], notes=list(dict.fromkeys(notes)))
+    scored = [_board(board, published, text) for board in boards]
+    records = [record for board in scored for record in RECORDS[by](board)]
+    figures = Report(boards=scored, records=records, notes=list(dict.fromkeys(notes)))
     if compare:
         figures["comparisons"] = _compare(boards, *compare)
     if published and not any(board["published"] for board in figures["boards"]):
@@ -44,6 +53,10 @@ def report(
         from slender_tasks.reporting.page import write_page
 
         write_page(Path(html), figures, boards if text else None)
+    if svg is not None:
+        from slender_tasks.reporting.page import write_plots
+
+        write_plots(Path(svg), figures)
     return figures
 
 
@@ -130,4 +143,4 @@ def _compare(boards: list[Board], a: str, b: str) -> list[Comparison]:
     ours, theirs = systems_named(boards, a), systems_named(boards, b)
     if not ours.keys() & theirs.keys():
         raise SlenderError(f"{a!r} and {b!r} were scored on different rows or labels, so they cannot be compared.")
-    return [difference(boards[index].title, ours[index], theirs[index]) for index in ours if index in theirs]
+    return [difference(boards[index], ours[index], theirs[index]) for index in ours if index in theirs]

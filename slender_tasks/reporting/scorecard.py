@@ -33,6 +33,9 @@ def _sections(summary: Scorecard) -> Iterator[str]:
 
 
 def _remarks(summary: Scorecard, headline: Entry) -> Iterator[str]:
+    for over, macro in ("types", summary["macro_types"]), ("members", summary["macro_members"]):
+        if macro and macro["f1"] is not None:
+            yield f"Macro F1 over {over}: {percent(macro['f1'])} ({between(macro['f1_low'], macro['f1_high'])})"
     yield "Errors: " + _listed({kind.replace("_", " "): times for kind, times in summary["errors"].items()})
     if tokens := headline.get("token_level"):
         yield f"By token, counting O: F1 {percent(tokens['f1'])}, where all O scores {percent(tokens['all_o_f1'])}"

@@ -1,13 +1,15 @@
-"""A board as a table: the one set of columns that the terminal, Markdown and the page share, and CSV's records."""
+"""A board as a table: the one set of columns that the terminal, Markdown and the page share."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator
 from string import ascii_lowercase
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from slender_tasks.reporting.figures import BoardFigures, Comparison, Published, Report, Standing
-from slender_tasks.reporting.tables import UNKNOWN, Table, between, escape_markdown, percent, printable, share, to_csv
+from slender_tasks.reporting.figures import BoardFigures, Comparison, Gap, Published, Standing
+from slender_tasks.reporting.tables import UNKNOWN, between, percent, share
 from slender_tasks.reporting.traits import MAIN_SETTINGS, word_for
 from slender_tasks.scoring.summary import CUT_OFF_FLAG, entry_of
+
+_MOST_MEMBER_COLUMNS = 8
 
 
 class Cell(NamedTuple):
@@ -15,18 +17,6 @@ class Cell(NamedTuple):
 
     text: str
     order: float | str | None = None
-
-
-def as_text(figures: Report) -> str:
-    return "\n\n".join(_sections(figures, Table.text, printable, heading="{}", remark="{}"))
-
-
-def as_markdown(figures: Report) -> str:
-    return "\n\n".join(_sections(figures, Table.markdown, escape_markdown, heading="## {}", remark="- {}"))
-
-
-def as_csv(figures: Report) -> str:
-    return to_csv([record for board in figures["boards"] for record in _records(board)])
 
 
 def describe(board: BoardFigures) -> str:
@@ -56,7 +46,7 @@ def standings(board: BoardFigures) -> list[dict[str, Cell]]:
 def legend(board: BoardFigures) -> Iterator[str]:
     systems = board["systems"]
     if any(system["tied"] for system in systems):
-        yield "Systems tie unless a paired bootstrap separates them, at 95%; = marks a system that ties with another."
+        yield "Systems tie unless a paired bootstrap separates them, at 95% over all pairs; = marks a system with a tie."
     if any(system["f1_sd"] is not None for system in systems):
         yield "Figures are means over seeds, and sd is the standard deviation of the seeds' F1."
     if any(system["often_cut_off"] for system in systems):
@@ -73,9 +63,13 @@ def legend(board: BoardFigures) -> Iterator[str]:
 
 
 def verdict(comparison: Comparison) -> str:
-    gap = f"{100 * comparison['difference']:+.2f} F1 (95% interval {between(comparison['low'], comparison['high'])})"
-    outcome = f"{comparison['winner']} is better" if comparison["winner"] else "a tie"
-    return f"{comparison['a']} minus {comparison['b']} on {comparison['board']}: {gap}: {outcome}."
+    return f"{comparison['a']} minus {comparison['b']} on {comparison['board']}: {gap_in_words(comparison)}."
+
+
+def gap_in_words(gap: Gap) -> str:
+    chance = "" if gap["p"] is None else f", p = {gap['p']:.3f}"
+    outcome = f"{gap['winner']} is better" if gap["winner"] else "a tie"
+    return f"{100 * gap['difference']:+.2f} F1 (95% interval {between(gap['low'], gap['high'])}{chance}): {outcome}"
 
 
 def clock_marks(board: BoardFigures) -> dict[str, str]:
@@ -92,6 +86,11 @@ def dataset_titles(board: BoardFigures) -> dict[str, str]:
     short = [name.removeprefix(prefix) for name in names]
     clash = len(set(short)) < len(short) or {"rank", "system", "sd", "seeds", "strict", "normalized", "F1"} & set(short)
     return {name: f"{name} F1" if clash else title for name, title in zip(names, short, strict=True) if names[1:]}
+
+
+def _member_columns(board: BoardFigures) -> dict[str, str]:
+    """A large group's members have their own table."""
+    return dataset_titles(board) if len(board["datasets"]) <= _MOST_MEMBER_COLUMNS else {}
 
 
 def seconds(value: float) -> str:
@@ -113,7 +112,9 @@ def _row(system: Standing, board: BoardFigures) -> dict[str, Cell]:
         "seeds": Cell(str(len(system["seeds"])), len(system["seeds"]))
         if system["f1_sd"] is not None
         else Cell(UNKNOWN),
-        **{title: _percent(system["datasets"][name]["f1"]) for name, title in dataset_titles(board).items()},
+        "macro types": _percent(system["macro_types"]["f1"]),
+        "macro members": _percent(system["macro_members"]["f1"] if system["macro_members"] else None),
+        **{title: _percent(system["datasets"][name]["f1"]) for name, title in _member_columns(board).items()},
         "strict": _percent(None if system["well_formed"] is None else entry_of(system, parser="strict")["f1"]),
         "normalized": _percent(entry_of(system, match="normalized")["f1"]),
         "token F1 / all O": Cell(f"{percent(by_token['f1'], 1)} / {percent(by_token['all_o_f1'], 1)}", by_token["f1"])
@@ -137,47 +138,3 @@ def _published_row(entry: Published, board: BoardFigures) -> dict[str, Cell]:
 
 def _percent(fraction: float | None) -> Cell:
     return Cell(percent(fraction), fraction)
-
-
-def _sections(
-    figures: Report, draw: Callable[[Table], str], escape: Callable[[str], str], heading: str, remark: str
-) -> Iterator[str]:
-    for board in figures["boards"]:
-        rows = standings(board)
-        yield heading.format(escape(f"{board['title']}: {describe(board)}"))
-        yield draw(Table(list(rows[0]), [[cell.text for cell in row.values()] for row in rows], left=(0, 1)))
-        if lines := [remark.format(escape(line)) for line in legend(board)]:
-            yield "\n".join(lines)
-    if figures["notes"]:
-        yield "\n".join(remark.format(escape(f"Note: {note}")) for note in figures["notes"])
-    for comparison in figures.get("comparisons", ()):
-        yield escape(verdict(comparison))
-
-
-def _records(board: BoardFigures) -> Iterator[dict[str, Any]]:
-    about = {"board": board["title"], **_picked(board, "rows", "split", "labels", "unit")}
-    for system in board["systems"]:
-        yield {
-            **about,
-            **_picked(system, "rank", "tied", "name", "system"),
-            **_picked(system["setting"], *MAIN_SETTINGS),
-            "seeds": len(system["seeds"]),
-            **_picked(entry_of(system), "f1", "f1_low", "f1_high", "f1_sd", "precision", "recall"),
-            "f1_strict": entry_of(system, parser="strict")["f1"],
-            "f1_normalized": entry_of(system, match="normalized")["f1"],
-            **_picked(
-                system, "well_formed", "cut_off", "often_cut_off", "tokens_per_row", "seconds_per_row", "timed_on"
-            ),
-            **_picked(system, "refused", "often_refused", "prompt_tokens_per_row"),
-            **_by_dataset(system),
-        }
-    for entry in board["published"]:
-        yield {**about, "name": entry["name"], "published": entry["source"], **_by_dataset(entry)}
-
-
-def _picked(figures: Mapping[str, Any], *keys: str) -> dict[str, Any]:
-    return {key: figures.get(key) for key in keys}
-
-
-def _by_dataset(row: Standing | Published) -> dict[str, Any]:
-    return {f"f1:{name}": own["f1"] for name, own in row["datasets"].items()}

@@ -77,9 +77,10 @@ def distinct_names(systems: list[System]) -> list[str]:
 
     for key in MAIN_SETTINGS:
         tell_apart([system for system in systems if key in system.traits], key)
+    tell_apart([system for system in systems if "format" in system.traits], "template")
     # The fullest set of traits has them in order.
     for key in {key: None for one in sorted(systems, key=lambda one: -len(one.traits)) for key in one.traits}:
-        for namesakes in grouped(systems, names.get).values() if key not in MAIN_SETTINGS else ():
+        for namesakes in grouped(systems, names.get).values() if key not in (*MAIN_SETTINGS, "template") else ():
             tell_apart(namesakes, key)
     for name, (_, *repeats) in grouped(systems, names.get).items():
         for system in repeats:

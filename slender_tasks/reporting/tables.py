@@ -1,4 +1,4 @@
-"""A table of plain strings, written for a terminal, Markdown or a spreadsheet. In each, users' text stays text."""
+"""A table of plain strings, written for a terminal, Markdown, LaTeX or a spreadsheet. In each, users' text stays text."""
 
 import csv
 import io
@@ -13,15 +13,22 @@ UNKNOWN = "–"
 # Controls, line breaks and the marks that reorder a line; joiners belong to names.
 _UNPRINTABLE = regex.compile(r"[\p{Cc}\p{Cs}\p{Zl}\p{Zp}\p{Bidi_Control}]")
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|&~$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=www)\.")
+_LATEX = str.maketrans(
+    {mark: f"\\{mark}" for mark in "&%$#_{}"}
+    | {mark: f"{{{mark}}}" for mark in "[]*"}
+    | {"\\": r"\textbackslash{}", "~": r"\textasciitilde{}", "^": r"\textasciicircum{}", "|": r"\textbar{}"}
+    | {"<": r"\textless{}", ">": r"\textgreater{}", "–": "--"}
+)
 _FORMULA = re.compile(r"\s*[=+\-@]")
 
 
 class Table(NamedTuple):
-    """The columns numbered in `left` hold words, and the others figures."""
+    """The columns numbered in `left` hold words, and the others figures. The last `footer` rows sum up the rest."""
 
     header: list[str]
     rows: list[list[str]]
     left: tuple[int, ...] = (0,)
+    footer: int = 0
 
     def text(self) -> str:
         header, *rows = ([printable(cell) for cell in line] for line in [self.header, *self.rows])
@@ -32,6 +39,22 @@ class Table(NamedTuple):
         lines = [[escape_markdown(cell) for cell in line] for line in [self.header, *self.rows]]
         lines.insert(1, ["---" if column in self.left else "--:" for column in range(len(self.header))])
         return "\n".join(f"| {' | '.join(line)} |" for line in lines)
+
+    def latex(self, caption: str) -> str:
+        """`tabulate` leaves bars and a leading bracket as they are, which LaTeX does not take for text."""
+        header, *rows = (" & ".join(map(escape_latex, line)) + r" \\" for line in [self.header, *self.rows])
+        if self.footer:
+            rows.insert(-self.footer, r"\midrule")
+        sides = "".join("l" if column in self.left else "r" for column in range(len(self.header)))
+        return "\n".join(
+            [
+                r"% Needs \usepackage{booktabs}",
+                r"\begin{table}\centering\footnotesize\setlength{\tabcolsep}{4pt}",
+                rf"\caption{{{escape_latex(caption)}}}",
+                *(rf"\begin{{tabular}}{{{sides}}}", r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),
+                *(r"\end{tabular}", r"\end{table}"),
+            ]
+        )
 
 
 def to_csv(records: list[dict[str, Any]]) -> str:
@@ -49,6 +72,10 @@ def printable(text: str) -> str:
 
 def escape_markdown(text: str) -> str:
     return _MARKDOWN.sub(r"\\\g<0>", printable(text))
+
+
+def escape_latex(text: str) -> str:
+    return printable(text).translate(_LATEX)
 
 
 def percent(fraction: float | None, digits: int = 2) -> str:

@@ -10,8 +10,18 @@ from slender_tasks.scoring.signature import spellings_digest
 
 # A name shows these wherever they differ on its board. It shows any other only as far as needed, in order.
 MAIN_SETTINGS = ("format", "constraint", "shots")
-_OTHER_SETTINGS = ("engine", "examples", "backend", "reasoning", "residual_types", "chat_template", "sampling", "dtype")
-_SHOWN_BARE = ("format", "constraint", "engine", "examples", "dtype")
+_OTHER_SETTINGS = (
+    "template",
+    "engine",
+    "examples",
+    "backend",
+    "reasoning",
+    "residual_types",
+    "chat_template",
+    "sampling",
+    "dtype",
+)
+_SHOWN_BARE = ("template", "format", "constraint", "engine", "examples", "dtype")
 _SHOWN_WHOLE = ("backend", "reasoning", "residual_types", "cap", "name", "address")
 # These differ from one dataset to the next by nature. Those that cause a change of the prompt come before it.
 _BY_DATASET: dict[str, Callable[[Header], Any]] = {
@@ -19,9 +29,10 @@ _BY_DATASET: dict[str, Callable[[Header], Any]] = {
     "definitions": lambda header: {name: tag.definition for name, tag in header.label_schema.definitions.items()},
     "prompt": lambda header: header.signature.prompt,
     "pool": lambda header: header.signature.pool,
+    "priors": lambda header: header.signature.priors,
     "selectors": lambda header: header.signature.examples,
     "spellings": lambda header: spellings_digest(header.label_schema),
-    "schema": lambda header: header.label_schema.model_dump(),
+    "schema": lambda header: header.label_schema.model_dump(exclude={"subwords"}),
 }
 
 

@@ -11,11 +11,12 @@ import filelock
 from slender_tasks.backends.base import Backend
 from slender_tasks.backends.loading import ModelSpec
 from slender_tasks.corpora.datasets import Dataset
+from slender_tasks.corpora.sampling import sample
 from slender_tasks.credentials import masked
 from slender_tasks.errors import SlenderError
 from slender_tasks.prompting.settings import DEFAULT_SEED, Settings
 from slender_tasks.running.journal import open_journal
-from slender_tasks.running.plans import Grid, plan, sample
+from slender_tasks.running.plans import Grid, plan
 from slender_tasks.running.runner import Job, answer_rows
 from slender_tasks.running.setups import Setup
 from slender_tasks.running.task_names import task_name
@@ -28,6 +29,7 @@ class Outcome(TypedDict, total=False):
 
     system: str
     task: str
+    prompt: str | None
     shots: int
     seed: int
     error: str | None
@@ -45,6 +47,8 @@ def run(
     datasets: Sequence[str] | str | None = None,
     formats: Sequence[str] | str | None = None,
     constraints: Sequence[str] | str | None = None,
+    prompts: Sequence[str | PathLike[str]] | str | None = None,
+    system_instruction: str | None = None,
     shots: Sequence[int] | int | str | None = None,
     seeds: int | None = None,
     limit: int | None = None,
@@ -61,6 +65,8 @@ def run(
     """
     given: dict[str, Any] = {"models": models, "datasets": datasets, "formats": formats, "constraints": constraints}
     given |= {"shots": shots, "seeds": seeds, "limit": limit, "options": options}
+    given |= {"prompts": prompts if isinstance(prompts, str | None) else list(map(str, prompts))}
+    given |= {"system_instruction": system_instruction}
     grid = Grid.gather(preset, Path(config) if config else None, given)
     work = plan(grid, [model.overridden(None, backend, model_args) for model in grid.models])
     for model, cells in work:
@@ -80,7 +86,7 @@ def run(
                     say(f"  failed: {error}" if error else _summary(done))
                     task = task_name(dataset, settings.format, settings.constraint)
                     names = Outcome(system=model.name, task=task, shots=settings.shots, seed=settings.seed, error=error)
-                    outcomes.append(names | done)
+                    outcomes.append(names | {"prompt": settings.options.prompt} | done)
                 # The next model needs the memory.
                 del loaded, cell
                 gc.collect()
@@ -129,7 +135,8 @@ def _run_cell(
 
 def _title(dataset: Dataset, settings: Settings) -> str:
     seed = f", seed {settings.seed}" if settings.seed != DEFAULT_SEED else ""
-    return f"{task_name(dataset, settings.format, settings.constraint)}, {settings.shots}-shot{seed}"
+    prompt = f", {settings.options.prompt}" if settings.options.prompt else ""
+    return f"{task_name(dataset, settings.format, settings.constraint)}{prompt}, {settings.shots}-shot{seed}"
 
 
 def _summary(outcome: Outcome) -> str:

@@ -8,6 +8,7 @@ from slender_tasks.backends.loading import ModelSpec, parse_arguments
 from slender_tasks.corpora.datasets import find_dataset
 from slender_tasks.corpora.rows import rows_digest
 from slender_tasks.errors import SlenderError
+from slender_tasks.prompting.prompter import Prompter
 from slender_tasks.running.setups import Setup, scoring_unit
 from slender_tasks.scoring.matching import Unit
 from slender_tasks.scoring.results import Result
@@ -48,11 +49,14 @@ def _restore(
         setup, unit = Setup.on(other, loaded, **dict(settings)), scoring_unit(other, settings.options)
     elif header.format_version == 1:  # It kept no examples.
         pool = find_dataset(settings.dataset).rows("train") if settings.shots else []
-        setup, unit = Setup(loaded, settings, header.label_schema, pool), result.unit
+        setup, unit = Setup(loaded, Prompter(settings, header.label_schema, pool)), result.unit
         unchanged["examples"] = not pool or rows_digest(pool) == header.signature.pool
     else:
         examples = list(result.examples)
-        setup, unit = Setup(loaded, settings, header.label_schema, examples, examples, header.priors), result.unit
+        setup, unit = (
+            Setup(loaded, Prompter(settings, header.label_schema, examples, examples, header.priors)),
+            result.unit,
+        )
         unchanged["examples"] = len(examples) >= settings.shots
     if unchanged:
         unchanged["prompt"] = setup.prompt_digest == header.signature.prompt

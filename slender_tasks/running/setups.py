@@ -2,21 +2,21 @@
 
 from collections.abc import Sequence
 from importlib.metadata import version
+from pathlib import Path
 from typing import Any
 
 from slender_tasks.backends.base import SCHEMA_ENGINES, Backend, Completion, Generator, Request
-from slender_tasks.constraints.priors import Priors
 from slender_tasks.corpora.datasets import Dataset
+from slender_tasks.corpora.readers.text import squeezed
 from slender_tasks.corpora.rows import Row, has_positions, rows_digest
-from slender_tasks.corpora.schema import Schema
 from slender_tasks.decoding.grammars import accepts
 from slender_tasks.digests import digest
 from slender_tasks.errors import SlenderError
 from slender_tasks.formats.answers import Answer
 from slender_tasks.formats.marks import after_reasoning
-from slender_tasks.prompting.prompter import Prompter, train_rows
+from slender_tasks.prompting.prompter import Prompter
 from slender_tasks.prompting.settings import Options, Settings
-from slender_tasks.prompting.template import ANSWER_CLOSES, PROMPT_VERSION
+from slender_tasks.prompting.template import ANSWER_CLOSES
 from slender_tasks.scoring.matching import Unit, headline_unit
 from slender_tasks.scoring.results import Header
 from slender_tasks.scoring.signature import Signature, spellings_digest
@@ -25,21 +25,11 @@ _LIBRARIES = ("slender-tasks", "lm-eval", "transformers", "torch", "llguidance")
 
 
 class Setup:
-    """Raises, before any row, for whatever the backend cannot do. `pool` and `examples` are those of `Prompter`."""
+    """Raises, before any row, for whatever the backend cannot do."""
 
-    def __init__(
-        self,
-        backend: Backend,
-        settings: Settings,
-        schema: Schema,
-        pool: Sequence[Row] = (),
-        examples: Sequence[Row] | None = None,
-        priors: Priors | None = None,
-    ) -> None:
-        Prompter(settings, schema, (), ())  # A mistake in the settings is told before a service is asked anything.
-        settings = backend.resolve(settings) if isinstance(backend, Generator) else settings
-        self.backend, self.settings = backend, settings
-        self.prompter = Prompter(settings, schema, pool, examples, priors)
+    def __init__(self, backend: Backend, prompter: Prompter) -> None:
+        settings = backend.resolve(prompter.settings) if isinstance(backend, Generator) else prompter.settings
+        self.backend, self.settings, self.prompter = backend, settings, prompter.with_settings(settings)
         self.template = self.engine = None
         if isinstance(backend, Generator):
             self.template = backend.template(settings.options).name
@@ -51,9 +41,8 @@ class Setup:
     def on(cls, dataset: Dataset, backend: Backend, /, **given: Any) -> "Setup":
         """With the dataset's types, train rows and defaults. `given` are fields of `Settings`."""
         if not isinstance(backend, Generator):
-            given = {"format": "slender", "shots": 0, "options": given.get("options")}
-        settings = Settings.of(dataset, **given)
-        return cls(backend, settings, dataset.answer_schema, train_rows(dataset, settings))
+            given = {"format": "slender", "shots": 0, "options": rows_only(given.get("options") or Options())}
+        return cls(backend, Prompter.on(dataset, Settings.of(dataset, **given)))
 
     def requests(self, row: Row, answers: Sequence[Answer] = ()) -> list[Request]:
         """What to ask about a row, given the answers so far. Nothing once the row is done."""
@@ -89,12 +78,21 @@ class Setup:
     @property
     def prompt_digest(self) -> str:
         if isinstance(self.backend, Generator):
-            return f"v{PROMPT_VERSION} {digest(self.prompter.instructions)}"
+            return self.prompter.digest
         return f"labels {digest(self.prompter.schema.model_dump(exclude={'subwords'}))}"
+
+    @property
+    def key(self) -> str:
+        """A digest of all that shapes the answers, whatever the rows."""
+        asked = self._how_asked() if isinstance(self.backend, Generator) else None
+        identity = {key: value for key, value in self.backend.identity.items() if key != "config"}
+        return digest([self.backend.name, identity, self.prompt_digest, asked])
 
     def header(self, dataset: Dataset, rows: Sequence[Row], whole: Dataset, **fields: Any) -> Header:
         """For these rows of a dataset. `whole` is the group that it is run as a member of, or else itself."""
         options, is_prompted = self.settings.options, isinstance(self.backend, Generator)
+        if options.examples_file:
+            _refuse_leaks(self.prompter.examples, rows, options.examples_file)
         data = {"dataset": dataset.name, "rows": rows_digest(rows), "revision": dataset.revision}
         data |= {"split": options.split, "labels": options.labels, "prompt": self.prompt_digest}
         return Header(
@@ -115,12 +113,14 @@ class Setup:
 
     def _how_asked(self) -> dict[str, Any]:
         settings, generation = self.settings, self.settings.generation
+        shown_from = self.prompter.examples if settings.options.examples_file else self.prompter.pool
         return {
             **settings.model_dump(include={"format", "constraint", "shots"}),
             **settings.options.model_dump(include={"residual_types", "reasoning"}),
             "engine": self.engine,
-            "examples": settings.options.examples if settings.shots else None,
-            "pool": rows_digest(self.prompter.pool) if settings.shots else None,
+            "template": settings.options.prompt,
+            "examples": Path(str(settings.options.examples)).name if settings.shots else None,
+            "pool": rows_digest(shown_from) if settings.shots else None,
             "priors": digest(self.prompter.priors) if self.prompter.priors else None,
             "seed": settings.seed if settings.is_seeded else None,
             "chat_template": self.template or "none",
@@ -135,6 +135,18 @@ def scoring_unit(dataset: Dataset, options: Options) -> Unit:
     if len({has_positions(part.rows(options.split, options.labels)) for part in dataset.parts}) > 1:
         raise SlenderError(f"Some members of {dataset.name} have offsets and some do not, so they cannot be pooled.")
     return headline_unit(dataset.rows(options.split, options.labels))
+
+
+def rows_only(options: Options) -> Options:
+    """A tagger has no prompt and no examples."""
+    return options.model_copy(update={"examples": None, "prompt": None, "template": None})
+
+
+def _refuse_leaks(examples: Sequence[Row], rows: Sequence[Row], file: str) -> None:
+    scored = {squeezed(row.text) for row in rows}
+    for number, example in enumerate(examples, 1):
+        if squeezed(example.text) in scored:
+            raise SlenderError(f"{file}: example {number} is a scored row, so it gives its answer away. Take it out.")
 
 
 def _require_capabilities(backend: Generator, prompter: Prompter) -> None:

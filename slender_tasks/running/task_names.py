@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 from slender_tasks.constraints.registry import CONSTRAINTS
 from slender_tasks.corpora.datasets import Dataset
-from slender_tasks.formats.registry import FORMATS
+from slender_tasks.errors import SlenderError
+from slender_tasks.formats.registry import find_format, format_names
 
 
 def task_name(dataset: Dataset, format: str, constraint: str) -> str:
@@ -14,7 +15,11 @@ def task_name(dataset: Dataset, format: str, constraint: str) -> str:
 
 def variants(dataset: Dataset) -> Iterator[tuple[str, str]]:
     """The formats and constraints that the dataset runs in."""
-    for name, format in FORMATS.items():
+    for name in format_names():
+        try:
+            format = find_format(name)
+        except SlenderError:  # Another package's broken format is told of only to whoever asks for it.
+            continue
         for constraint in () if format.unsupported_reason(dataset.schema) else CONSTRAINTS:
             if format.has_grammar or not CONSTRAINTS[constraint].has_grammar:
                 yield name, constraint

@@ -32,6 +32,12 @@ class Entry(Scores):
     token_level: NotRequired[TokenScores]
 
 
+class Macro(TypedDict):
+    f1: float | None
+    f1_low: float | None
+    f1_high: float | None
+
+
 class Confusion(TypedDict):
     gold: str
     predicted: str
@@ -43,6 +49,8 @@ class Summary(TypedDict):
     documents: int | None
     headline: dict[str, str]
     scores: list[Entry]
+    macro_types: Macro
+    macro_members: Macro | None
     well_formed: float | None
     cut_off: float | None
     refused: float | None

@@ -1,6 +1,7 @@
 """What `score` is given, be it a dataset's name, a file or rows in memory, as gold rows and answers."""
 
 from collections.abc import Mapping, Sequence
+from itertools import accumulate
 from os import PathLike
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -11,19 +12,26 @@ from slender_tasks.corpora.datasets import Dataset, dataset_names, find_dataset
 from slender_tasks.corpora.readers import Corpus, Predictions, read_gold_and_predictions, read_predictions, read_rows
 from slender_tasks.corpora.readers.forms import as_corpus
 from slender_tasks.corpora.readers.per_file import PerFile, check_names, value_for
+from slender_tasks.corpora.readers.predictions import Miscounted
 from slender_tasks.corpora.readers.records import read_records
 from slender_tasks.corpora.readers.source import Source
 from slender_tasks.corpora.rows import Entity, Row
 from slender_tasks.corpora.schema import Schema, notes_on_alike
 from slender_tasks.errors import SlenderError, unknown
+from slender_tasks.scoring.matching import Unit, headline_unit
+from slender_tasks.scoring.samples import chosen_rows
 
 Given = str | PathLike[str] | Sequence[Any]
 
 
 class Inputs(NamedTuple):
-    """`dataset` is None where the gold is not a dataset, and so declares no schema."""
+    """`dataset` is None where the gold is not a dataset, and so declares no schema.
 
-    rows: list[Row]
+    `parts` has the rows to score of each member, and `unit` is that of all the gold's rows.
+    """
+
+    parts: list[list[Row]]
+    unit: Unit
     schema: Schema
     dataset: Dataset | None
     predictions: Predictions
@@ -37,15 +45,14 @@ def read_inputs(
     split: str,
     labels: str,
     nested: bool | None,
-    offsets: PerFile,
+    limit: int | None,
+    sample: str | PathLike[str] | None,
     **options: Any,
 ) -> Inputs:
     """`options` are those that settle an ambiguous file."""
-    files = [
-        one if isinstance(one, str | PathLike) else name
-        for name, one in {"gold": gold, "predictions": predictions}.items()
-    ]
-    check_names(files, encoding=options["encoding"], offsets=offsets)
+    named = {"gold": gold, "predictions": predictions}
+    files = [one if isinstance(one, str | PathLike) else name for name, one in named.items()]
+    check_names(files, encoding=options["encoding"], offsets=options["offsets"])
     dataset = find_dataset(gold) if isinstance(gold, str) and _names_a_dataset(gold) else None
     schema = dataset.schema if dataset else None
     if dataset and nested not in (None, dataset.schema.nested):
@@ -56,28 +63,42 @@ def read_inputs(
     if not dataset and (split, labels) != ("test", "refined"):
         raise SlenderError("--labels and --split choose among a dataset's rows, but this gold is not a dataset's name.")
 
+    output = None
     if predictions is None:
         if dataset or not isinstance(gold, str | PathLike):
             raise SlenderError("Give the predictions too. Only a CoNLL file can hold both, in its last two columns.")
-        corpus, output = read_gold_and_predictions(Path(gold), nested=nested, **options)
+        corpus, output = read_gold_and_predictions(
+            Path(gold), nested=nested, columns=options["columns"], encoding=options["encoding"]
+        )
+    elif dataset:
+        corpus = Corpus(dataset.rows(split, labels), dataset.schema.nested, [])
+    elif isinstance(gold, str | PathLike):
+        corpus = read_rows(gold if isinstance(gold, str) else Path(gold), nested=nested, **options)
     else:
-        if dataset:
-            corpus = Corpus(dataset.rows(split, labels), dataset.schema.nested, [])
-        elif isinstance(gold, str | PathLike):
-            corpus = read_rows(gold if isinstance(gold, str) else Path(gold), nested=nested, offsets=offsets, **options)
-        else:
-            corpus = _gold_in_memory(gold, nested, offsets)
+        corpus = _gold_in_memory(gold, nested, options["offsets"])
+
+    def read(rows: list[Row]) -> Predictions:
         if isinstance(predictions, str | PathLike):
-            output = read_predictions(
-                Path(predictions), corpus.rows, nested=corpus.nested, schema=schema, offsets=offsets, **options
-            )
-        else:
-            output = _predictions_in_memory(predictions, corpus, schema, offsets)
+            return read_predictions(Path(predictions), rows, nested=corpus.nested, schema=schema, **options)
+        return _predictions_in_memory(predictions or (), corpus._replace(rows=rows), schema, options["offsets"])
+
+    parts = [part.rows(split, labels) for part in dataset.parts] if dataset else [corpus.rows]
+    if limit is None and sample is None:
+        output = output or read(corpus.rows)
+    else:
+        chosen, starts = chosen_rows(parts, limit, sample), accumulate(map(len, parts), initial=0)
+        places = [start + index for start, own in zip(starts, chosen, strict=False) for index in own]
+        parts = [[part[index] for index in own] for part, own in zip(parts, chosen, strict=True)]
+        try:
+            output = output or read(corpus.rows)
+            output = output._replace(answers=[output.answers[place] for place in places])
+        except Miscounted:
+            output = read([corpus.rows[place] for place in places])
     notes = [*corpus.notes, *output.notes]
     if not schema:
         schema = _schema_of(corpus)
         notes += notes_on_alike(schema.types)
-    return Inputs(corpus.rows, schema, dataset, output, notes)
+    return Inputs(parts, headline_unit(corpus.rows), schema, dataset, output, notes)
 
 
 def _schema_of(gold: Corpus) -> Schema:
@@ -115,7 +136,7 @@ def _predictions_in_memory(
     predictions: Sequence[Any], gold: Corpus, schema: Schema | None, offsets: PerFile
 ) -> Predictions:
     if len(predictions) != len(gold.rows):
-        raise SlenderError(f"There are {len(predictions):,} rows of predictions and {len(gold.rows):,} of gold.")
+        raise Miscounted(f"There are {len(predictions):,} rows of predictions and {len(gold.rows):,} of gold.")
     source = Source(
         "predictions",
         nested=gold.nested,

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import chain, islice
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -22,7 +22,6 @@ from slender_tasks.formats.reading import read_answers
 from slender_tasks.formats.registry import find_format
 from slender_tasks.scoring.figures import Scorecard, Summary
 from slender_tasks.scoring.inputs import Given, Inputs, read_inputs
-from slender_tasks.scoring.matching import headline_unit
 from slender_tasks.scoring.results import HEADER_FILE, Header, Result, folder_name
 from slender_tasks.scoring.signature import Signature, spellings_digest
 from slender_tasks.scoring.summary import caveats, entry_of, summarize
@@ -40,6 +39,8 @@ def score(
     format: str | None = None,
     labels: str = "refined",
     split: str = "test",
+    limit: int | None = None,
+    sample: str | PathLike[str] | None = None,
     name: str | None = None,
     out: str | PathLike[str] | None = None,
     columns: str | None = None,
@@ -51,6 +52,7 @@ def score(
 
     `gold` is a dataset's name, a file, or a list of rows, of dicts as in JSON Lines, or of lists of tags.
     `predictions` is a file, or a list of those, of lists of entities, or of raw answers to parse as `format`.
+    `limit` scores the rows that `run` does under that limit, and `sample` those of the run in that folder.
     `out` is a folder to save the result in, under the system's `name`, for `report`.
     """
     if format is not None:
@@ -65,7 +67,7 @@ def score(
         encoding=encoding,
         offsets=offsets,
     )
-    rows, schema, dataset = inputs.rows, inputs.schema, inputs.dataset
+    rows, schema, dataset = list(chain.from_iterable(inputs.parts)), inputs.schema, inputs.dataset
     answers = [[Answer(one) if isinstance(one, str) else Answer(entities=one)] for one in inputs.predictions.answers]
     format = _format_to_parse(inputs, format)
     if format and not dataset:
@@ -74,7 +76,6 @@ def score(
     membership: dict[str, Any] = {}
     if dataset and dataset.members:
         membership = {"group": dataset.name, "members": dataset.members, "run": digest(answers) if out else None}
-        membership["unit"] = headline_unit(rows)
 
     def header(rows: list[Row], of: Dataset | None) -> Header:
         known: dict[str, Any] = {"revision": of.revision, "split": split, "labels": labels} if of else {}
@@ -85,6 +86,7 @@ def score(
         return Header(
             system=name or _stem(gold if predictions is None else predictions, "predictions"),
             signature=signature,
+            unit=inputs.unit,
             label_schema=schema if of is None else of.answer_schema if format else of.schema,
             **(membership if of is not dataset else {}),
         )
@@ -93,7 +95,7 @@ def score(
     results = [whole]
     if dataset and dataset.members:
         unclaimed = iter(answers)
-        parts = [(part, part.rows(split, labels)) for part in dataset.parts]
+        parts = [(part, own) for part, own in zip(dataset.parts, inputs.parts, strict=True) if own]
         results = [Result(header(own, part), own, list(islice(unclaimed, len(own)))) for part, own in parts]
     tallies = [tally(result) for result in results]
     figures, system, signature = summarize([add_up(tallies)]), whole.header.system, str(whole.header.signature)

@@ -26,6 +26,7 @@ class Signature(BaseModel):
     labels: str | None = None
     format: str | None = None
     prompt: str | None = None
+    template: str | None = None
     residual_types: bool | None = None
     constraint: str | None = None
     engine: str | None = None

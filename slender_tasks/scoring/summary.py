@@ -10,6 +10,7 @@ import numpy as np
 from slender_tasks.scoring.counts import Counts, total
 from slender_tasks.scoring.figures import Entry, Scores, Summary
 from slender_tasks.scoring.intervals import interval, number_documents, resample_f1
+from slender_tasks.scoring.macro import macro_over_members, macro_over_types
 from slender_tasks.scoring.mistakes import KINDS
 from slender_tasks.scoring.tallies import Tally, View, share
 
@@ -35,6 +36,8 @@ def summarize(seeds: Sequence[Tally], hidden: Collection[str] = ()) -> Summary:
         "documents": len(set(first.documents) - {None}) or None,
         "headline": first.headline._asdict(),
         "scores": score_entries(seeds, hidden, parsed=first.parsed),
+        "macro_types": macro_over_types(seeds),
+        "macro_members": macro_over_members(seeds),
         "well_formed": share([reading.well_formed for reading in readings]) if first.parsed else None,
         "cut_off": share([reading.cut_off for reading in readings]),
         "refused": share([reading.refused for reading in readings]),

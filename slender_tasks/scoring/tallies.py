@@ -1,6 +1,6 @@
 """Everything that is counted in one system's answers. It is the one scorer: every figure comes from a tally."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain, repeat
@@ -34,9 +34,21 @@ class Breakdown(NamedTuple):
     tokens: tuple[Counts, Counts] | None = None
 
 
+class Occurrences(NamedTuple):
+    """The row of each gold, missed and extra mention of one type."""
+
+    gold: list[int]
+    missed: list[int]
+    extra: list[int]
+
+    def by_row(self, rows: int) -> np.ndarray:
+        gold, missed, extra = (np.bincount(np.array(own, np.intp), minlength=rows).astype(np.int32) for own in self)
+        return np.column_stack([gold - missed, gold - missed + extra, gold])
+
+
 @dataclass
 class Tally:
-    """The lists have an item for each row. `mistakes` are those of the headline view."""
+    """`mistakes` and `by_type` are of the headline view, `sizes` has each member's rows, and other lists go by row."""
 
     views: dict[View, Breakdown]
     documents: list[Hashable | None]
@@ -44,6 +56,8 @@ class Tally:
     readings: dict[Parser, list[Reading]]
     mistakes: list[Sequence[Mistake]]
     parsed: bool
+    by_type: dict[str, Occurrences]
+    sizes: list[int]
 
     @property
     def headline(self) -> View:
@@ -66,10 +80,12 @@ def tally(result: Result) -> Tally:
     }
     views: dict[View, Breakdown] = {}
     mistakes: list[Sequence[Mistake]] = []
+    by_type: dict[str, Occurrences] = {}
     units: list[Unit] = ["span", "set"] if result.unit == "span" else ["set"]
     for unit in units:
         pairings = [pair(row, reading.entities, schema, unit) for row, reading in zip(rows, lenient, strict=True)]
         mistakes = mistakes or list(map(find_mistakes, rows, pairings, repeat(schema.subwords)))
+        by_type = _occurrences(pairings) if unit == units[0] else by_type
         leniently = _break_down(result, pairings, unit)
         for index, reading in strict.items():
             pairings[index] = pair(rows[index], reading.entities, schema, unit)
@@ -80,7 +96,9 @@ def tally(result: Result) -> Tally:
         "lenient": lenient,
         "strict": [strict.get(*one) for one in enumerate(lenient)],
     }
-    return Tally(views, [row.document for row in rows], result.answers, readings, mistakes, parsed)
+    return Tally(
+        views, [row.document for row in rows], result.answers, readings, mistakes, parsed, by_type, [len(rows)]
+    )
 
 
 def add_up(tallies: Sequence[Tally]) -> Tally:
@@ -95,6 +113,8 @@ def add_up(tallies: Sequence[Tally]) -> Tally:
         {parser: [one for part in tallies for one in part.readings[parser]] for parser in PARSERS},
         list(chain.from_iterable(part.mistakes for part in tallies)),
         any(part.parsed for part in tallies),
+        _add_occurrences(tallies),
+        [size for part in tallies for size in part.sizes],
     )
 
 
@@ -132,6 +152,28 @@ def _count_tags(pairings: list[Pairing]) -> Iterator[list[tuple[str, int, Counts
     still_extra = extra - Counter([(own[1], row.predicted[own]) for row in wrong for _, own in row.forgiven])
     for correct, false in (gold - missed, extra), (gold - still_missed, still_extra):
         yield [(*tag, Counts(correct[tag], correct[tag] + false[tag], gold[tag])) for tag in gold | false]
+
+
+def _occurrences(pairings: list[Pairing]) -> dict[str, Occurrences]:
+    found: dict[str, Occurrences] = defaultdict(lambda: Occurrences([], [], []))
+    for row, pairing in enumerate(pairings):
+        for field, mentions in enumerate(
+            (pairing.gold, pairing.missed, pairing.extra) if pairing.gold or pairing.extra else ()
+        ):
+            for mention in mentions:
+                found[mention[1]][field].append(row)
+    return dict(found)
+
+
+def _add_occurrences(tallies: Sequence[Tally]) -> dict[str, Occurrences]:
+    found: dict[str, Occurrences] = defaultdict(lambda: Occurrences([], [], []))
+    start = 0
+    for part in tallies:
+        for name, own in part.by_type.items():
+            for whole, rows in zip(found[name], own, strict=True):
+                whole += (start + row for row in rows)
+        start += len(part.documents)
+    return dict(found)
 
 
 def _add_breakdowns(parts: list[Breakdown]) -> Breakdown:

@@ -38,12 +38,22 @@ def test_one_dataset_is_counted_by_split_and_tag(slender):
 @pytest.mark.parametrize("name", builtin_names())
 def test_every_dataset_has_a_card(name):
     card = find_dataset(name).card.read_text(encoding="utf-8")
-    for part in ("| Source", "| Revision", "| Licence", "## Counts and types", "## Known slips", "## Citation", "```bibtex"):
+    for part in (
+        "| Source",
+        "| Revision",
+        "| Licence",
+        "## Counts and types",
+        "## Known slips",
+        "## Citation",
+        "```bibtex",
+    ):
         assert part in card
     assert ("model-labelled" in card and "no benchmark" in card) == name.startswith("demo")
 
 
-@pytest.mark.parametrize("name", [name for name in builtin_names() if not name.startswith((*ON_REQUEST, "masakhaner_"))])
+@pytest.mark.parametrize(
+    "name", [name for name in builtin_names() if not name.startswith((*ON_REQUEST, "masakhaner_"))]
+)
 def test_a_cards_counts_are_fresh(name, request):
     if not name.startswith("demo"):
         request.getfixturevalue("data_dir")

@@ -9,6 +9,7 @@ from slender_tasks.corpora.readers import tagging
 from slender_tasks.corpora.readers.conll_layout import find_layout
 from slender_tasks.corpora.readers.conll_lines import ConllLines
 from slender_tasks.corpora.readers.file import File
+from slender_tasks.corpora.readers.listed import listed_in_items
 from slender_tasks.corpora.readers.source import Contents, Source, shown
 from slender_tasks.corpora.readers.tagging import BREAK, Tagged, TokenTags, read_tags
 from slender_tasks.corpora.rows import Entity, Row
@@ -149,4 +150,7 @@ def _contents(lines: ConllLines, found: list[Chunk], nests: bool, source: Source
         entities[first:stop] for first, stop in pairwise(np.searchsorted(rows, np.arange(len(texts) + 1)).tolist())
     )
     whole, has_text = list(map(Row, texts, by_row, lines.tokens, lines.documents)), lines.layout.token is not None
+    for line, sentence, items in lines.untagged() if source.predicted else ():
+        named = (Entity(str(entity.text), entity.type) for entity in listed_in_items(items, source, line))
+        whole[sentence] = whole[sentence]._replace(entities=(*whole[sentence].entities, *named))
     return Contents(whole, lines.lines, source, nests=nests, has_tags=True, has_text=has_text, token_a_line=True)

@@ -6,6 +6,7 @@ and the file itself is only an array of their numbers.
 
 import re
 import sys
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import count
@@ -18,6 +19,8 @@ from slender_tasks.corpora.readers.tagging import BREAK, Tagged, TokenTags, is_t
 from slender_tasks.corpora.rows import are_characters
 from slender_tasks.errors import SlenderError
 
+# Before a sentence of predictions, this lists those that its tags cannot hold.
+UNTAGGED_COMMENT = "# untagged = "
 _BLOCK_CHARACTERS = 2**20
 _COMMENT = BREAK - 1
 _DOCUMENT_KEYS = {"newdoc", "newdoc_id", "doc_id", "docid", "document_id", "document", "doc"}
@@ -59,6 +62,13 @@ class ConllLines:
         self.documents = (
             self._marked_documents(kinds) if layout.document is None else self._documents_in(layout.document)
         )
+
+    def untagged(self) -> Iterator[tuple[int, int, str]]:
+        """Each such comment's line, the sentence that follows it, and its items."""
+        comments = [number for number, line in enumerate(self._distinct) if line.startswith(UNTAGGED_COMMENT)]
+        for index in np.flatnonzero(np.isin(self._line_ids, comments)).tolist() if comments else ():
+            if (sentence := bisect_left(self.lines, index + 1)) < len(self.lines):
+                yield index + 1, sentence, self._distinct[self._line_ids[index]].removeprefix(UNTAGGED_COMMENT)
 
     def _split_distinct_lines(self) -> tuple[list[str], np.ndarray, list[TokenTags]]:
         """Each distinct line's token, and the number of its cell or else its kind. One more stands for a break."""

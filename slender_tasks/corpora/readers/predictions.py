@@ -18,6 +18,10 @@ from slender_tasks.corpora.schema import Schema
 from slender_tasks.errors import SlenderError
 
 
+class Miscounted(SlenderError):
+    """The predictions are not for these rows. They may be for a sample of them."""
+
+
 class Predictions(NamedTuple):
     """For each gold row, entities whose offsets count that row's text, or what a model wrote."""
 
@@ -39,7 +43,7 @@ def read_predictions(
     options = Source(str(source), columns, nested, value_for(source, offsets), schema=schema, gold=gold)
     file = read_any_form(File(source, value_for(source, encoding)), options)
     if len(file.rows) != len(gold):
-        raise _miscounted(gold, file)
+        raise Miscounted(str(_miscounted(gold, file)))
     places = {row.text: number for number, row in enumerate(gold, 1)}
     answers: list[tuple[Entity, ...] | str] = []
     for index, (row, gold_row) in enumerate(zip(file.rows, gold, strict=True)):
