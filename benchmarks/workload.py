@@ -8,9 +8,9 @@ from lm_eval.api.instance import Instance
 
 from slender_tasks.backends.loading import ModelSpec
 from slender_tasks.corpora.datasets import find_dataset
+from slender_tasks.corpora.sampling import sample
 from slender_tasks.formats.answers import Answer
 from slender_tasks.prompting.settings import Generation, Options
-from slender_tasks.running.plans import sample
 from slender_tasks.running.runner import Job, answer_rows
 from slender_tasks.running.setups import Setup
 

@@ -71,7 +71,7 @@ class Backend(ABC):
     uses_hub = True
 
     @classmethod
-    def load(cls, name: str, model: str, arguments: dict[str, Any]) -> "Backend":
+    def load(cls, name: str, model: str, arguments: dict[str, Any]) -> Backend:
         """`name` is the backend's, as the user gave it, and `arguments` are lm-eval's `--model_args`."""
         return cls(**{"pretrained": model, "device": DEFAULT_DEVICE} | arguments)
 

@@ -51,7 +51,7 @@ class Client:
         with self._errors_told(body):
             return self._client.post(self.url, body=body, cast_to=object, options=self._options)
 
-    def stream(self, body: dict[str, Any]) -> Generator[Any, None, None]:
+    def stream(self, body: dict[str, Any]) -> Generator[Any]:
         """Closing this closes the connection, at which a server stops generating."""
         how = {"cast_to": object, "options": self._options, "stream": True, "stream_cls": self._sdk.Stream[object]}
         with self._errors_told(body), self._client.post(self.url, body=body | {"stream": True}, **how) as chunks:

@@ -67,7 +67,13 @@ class HuggingFace(TokenizedBackend):
             prompts = self.encode_within_context(requests)
             sources = [request.question.copy_source() for request in requests]
             replies = list(
-                map(self._reply, requests, prompts, encode_distinct(self.lm.tokenizer, sources, specials=False))
+                map(
+                    self._reply,
+                    requests,
+                    prompts,
+                    encode_distinct(self.lm.tokenizer, sources, specials=False),
+                    strict=True,
+                )
             )
             places = {reply: place for place, reply in enumerate(replies)}
             for sampling, same in groupby(replies, key=lambda reply: requests[places[reply]].sampling):

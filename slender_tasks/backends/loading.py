@@ -44,7 +44,7 @@ class ModelSpec(BaseModel):
     def name(self) -> str:
         return self.label or self.model
 
-    def overridden(self, model: str | None, backend: str | None, args: Any) -> "ModelSpec":
+    def overridden(self, model: str | None, backend: str | None, args: Any) -> ModelSpec:
         changes = {"model": model or self.model, "backend": backend or self.backend}
         return self.model_copy(update=changes | {"args": self.args | parse_arguments(args)})
 

@@ -24,7 +24,7 @@ _HOSTED_THOUGHTS, _OWN_THOUGHTS = 2048, 1024
 class Probes:
     """What is found out is kept, by the reasoning and the sampling of a set-up."""
 
-    def __init__(self, service: "Service") -> None:
+    def __init__(self, service: Service) -> None:
         self._service = service
         self._agreed: dict[str, Settings] = {}
         self._neutral: dict[str, dict[str, Any]] = {}

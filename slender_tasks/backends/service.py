@@ -159,7 +159,7 @@ class Service(TokenizedBackend):
         reply = self.client.post(body)
         try:
             return self.parse(reply)._replace(seconds=self.client.seconds)
-        except (AttributeError, LookupError, TypeError):
+        except AttributeError, LookupError, TypeError:
             raise Unanswered(f"an unreadable reply, {self.client.masked(reply, body)!r}") from None
 
     def ask(self, settings: Settings, prompt: str, cap: int, fields: Fields, call: Call | None = None) -> Response:

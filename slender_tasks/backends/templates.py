@@ -137,7 +137,7 @@ class Tokenized(str):
     tokens: list[int]
 
     @classmethod
-    def of(cls, text: str, tokens: list[int]) -> "Tokenized":
+    def of(cls, text: str, tokens: list[int]) -> Tokenized:
         prompt = cls(text)
         prompt.tokens = tokens
         return prompt

@@ -23,7 +23,7 @@ def command(name: str | None, as_json: bool) -> None:
         click.echo(_listing(descriptions) if name is None else _in_full(descriptions[0]))
 
 
-def _listing(descriptions: list["Description"]) -> str:
+def _listing(descriptions: list[Description]) -> str:
     from slender_tasks.reporting.tables import Table
 
     rows = [[dataset.name, dataset.status, dataset.problem or dataset.description] for dataset in descriptions]
@@ -31,7 +31,7 @@ def _listing(descriptions: list["Description"]) -> str:
     return f"{table.text()}\n\n`slender datasets NAME` fetches, checks and describes one. Its task is slender_NAME."
 
 
-def _in_full(dataset: "Description") -> str:
+def _in_full(dataset: Description) -> str:
     from slender_tasks.reporting.tables import Table, printable
 
     facts = {
@@ -49,7 +49,7 @@ def _in_full(dataset: "Description") -> str:
     return "\n\n".join(filter(None, [heading, Table(["", *dataset.counts], _count_rows(dataset)).text(), notes]))
 
 
-def _count_rows(dataset: "Description") -> list[list[str]]:
+def _count_rows(dataset: Description) -> list[list[str]]:
     splits = dataset.counts.values()
     rows = []
     for figure in ("rows", "rows_without_entities", "documents", "tokens", "entities"):

@@ -40,10 +40,10 @@ def command(file: str, paragraphs: bool, as_json: bool, **setup: Any) -> None:
     from slender_tasks.running.extracted import as_line
     from slender_tasks.running.extracting import extract
 
+    setup |= {"input": "paragraphs"} if paragraphs else {}
+    setup |= {"to": "jsonl"} if as_json else {}
     bad_lines = 0
-    for found in extract(
-        file, **setup | ({"input": "paragraphs"} if paragraphs else {}) | ({"to": "jsonl"} if as_json else {})
-    ):
+    for found in extract(file, **setup):
         if "error" in found:
             bad_lines += 1
             click.echo(f"{file}, line {found['line']}: {found['error']}", err=True)

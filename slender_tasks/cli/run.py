@@ -31,7 +31,7 @@ def command(
     as_json: bool,
     **grid: Any,
 ) -> None:
-    """Run models by datasets by formats by constraints by prompts by shots by seeds. Exits with 1 if any cell failed."""
+    """Run each model on each dataset, in each setting. Exits with 1 if any cell failed."""
     if more_models and not models:
         raise click.UsageError(f"Got unexpected extra argument ({more_models[0]}). Name models after --model.")
     from slender_tasks.reporting.tables import printable

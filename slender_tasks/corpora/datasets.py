@@ -45,7 +45,7 @@ class Dataset:
         self._rows: dict[tuple[str, str], list[Row]] = {}
 
     @property
-    def parts(self) -> list["Dataset"]:
+    def parts(self) -> list[Dataset]:
         """The datasets that hold the rows: a group's members, or else this one."""
         return [self]
 

@@ -92,7 +92,7 @@ class DatasetDefinition(_Strict):
         return {key: value for key, value in fields.items() if value is not None or key not in known}
 
     @model_validator(mode="after")
-    def _check_kind(self) -> "DatasetDefinition":
+    def _check_kind(self) -> DatasetDefinition:
         if self.members:
             if others := self.model_fields_set - {"description", "members"}:
                 raise ValueError(f"a group takes `{min(others).rstrip('_')}` from its members; remove that key")

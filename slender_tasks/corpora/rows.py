@@ -58,7 +58,7 @@ class Row(NamedTuple):
         return _without_none(fields)
 
     @classmethod
-    def from_json(cls, fields: dict[str, Any]) -> "Row":
+    def from_json(cls, fields: dict[str, Any]) -> Row:
         """The inverse of `to_json`, for what this package wrote. Users' files go through the readers."""
         tokens = fields.get("tokens")
         entities = tuple(Entity(**entity) for entity in fields["entities"])

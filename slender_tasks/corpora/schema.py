@@ -55,12 +55,12 @@ class Schema(BaseModel):
     subwords: bool = False
 
     @classmethod
-    def of(cls, types: Iterable[str], *, nested: bool = False) -> "Schema":
+    def of(cls, types: Iterable[str], *, nested: bool = False) -> Schema:
         """A schema that knows only the names of its types."""
         return cls(types={name: Type() for name in types}, nested=nested)
 
     @model_validator(mode="after")
-    def _check_names(self) -> "Schema":
+    def _check_names(self) -> Schema:
         tags = [*self.types, *(name for type_ in self.types.values() for name in type_.subtypes)]
         for name, times in Counter([*tags, *self.residual_types]).items():
             if times > 1:

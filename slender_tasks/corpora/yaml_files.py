@@ -1,8 +1,9 @@
 """A YAML file that people edit, read into a validated model. Each mistake is reported with its line."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import yaml
 from pydantic import BaseModel, ValidationError
@@ -10,9 +11,13 @@ from pydantic_core import ErrorDetails
 
 from slender_tasks.errors import SlenderError, unknown
 
-Model = TypeVar("Model", bound=BaseModel)
-
-_HINTS = {"mapping values": " Put text that holds a colon in quotes.", r"'\t'": " Indent with spaces, not tabs."}
+# What a line at fault may look like, and the way out.
+_HINTS = {
+    re.compile("```"): " Take out the lines of ```, which are Markdown's.",
+    re.compile(r" *\t"): " Indent with spaces, not tabs.",
+    re.compile(r"( *|.*:)\xa0"): " It has no-break spaces, as text copied from a page does. Type plain ones.",
+    re.compile(r"[^:]*: [^'\"\[{].*: "): " Put text that holds a colon in quotes.",
+}
 
 
 class Unquoted(str):
@@ -39,13 +44,14 @@ class _Loader(yaml.SafeLoader):
 _Loader.add_constructor("!unquoted", lambda loader, node: Unquoted(node.value))
 
 
-def load_yaml(path: Path, model: type[Model]) -> Model:
+def load_yaml[Model: BaseModel](path: Path, model: type[Model]) -> Model:
     source = path.read_bytes()
     try:
         return model.model_validate(yaml.load(source, _Loader) or {})
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        hint = "".join(hint for sign, hint in _HINTS.items() if sign in str(error.problem))
+        written = source.decode(errors="replace").split("\n")[: line + 1]
+        hint = next((hint for sign, hint in _HINTS.items() if any(map(sign.match, written[-3:]))), "")
         raise SlenderError(f"{path}, line {line}: {error.problem}.{hint}") from None
     except yaml.YAMLError:
         raise SlenderError(f"{path} is not Unicode text. Save it as UTF-8.") from None

@@ -63,7 +63,7 @@ class PackedModel:
             return self.model(**inputs, use_cache=False).logits[0]
 
     @contextmanager
-    def tuned(self) -> Iterator["PackedModel"]:
+    def tuned(self) -> Iterator[PackedModel]:
         """For the length of a run."""
         if self.on_cpu:
             # Once glibc has freed a block this large, it keeps smaller ones for reuse instead of unmapping them.

@@ -22,7 +22,7 @@ class StandIn(ABC):
     def widened(self) -> torch.Tensor: ...
 
     @abstractmethod
-    def quantized(self) -> "StandIn": ...
+    def quantized(self) -> StandIn: ...
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("_"):
@@ -55,10 +55,10 @@ class Matrix(StandIn):
         self.shape = weight.shape
 
     @property
-    def T(self) -> "Transposed":
+    def T(self) -> Transposed:
         return Transposed(self)
 
-    def quantized(self) -> "Matrix":
+    def quantized(self) -> Matrix:
         return self
 
     @abstractmethod
@@ -93,7 +93,7 @@ class Observed(Narrow):
         self.input_squares += functional.normalize(inputs.reshape(-1, self.shape[1]).float()).square().sum(0)
         return super().times(inputs)
 
-    def quantized(self) -> "Int8":
+    def quantized(self) -> Int8:
         return Int8(self.stored, self.input_squares.sqrt())
 
 

@@ -12,7 +12,7 @@ _FEWEST_TOKENS, _FEWEST_PROMPTS = 32, 6
 class Prefix:
     """`tokens` follow the parent's. `slots` is where they are cached; `users` counts the prompts still to finish."""
 
-    parent: "Prefix | None"
+    parent: Prefix | None
     tokens: Sequence[int]
     users: int
     slots: list[int] = field(default_factory=list)

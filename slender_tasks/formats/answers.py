@@ -31,7 +31,7 @@ class Answer(NamedTuple):
         return fields if self.entities is None else fields | {"entities": entities_to_json(self.entities)}
 
     @classmethod
-    def from_json(cls, fields: dict[str, Any]) -> "Answer":
+    def from_json(cls, fields: dict[str, Any]) -> Answer:
         if "entities" in fields:
             fields = fields | {"entities": tuple(Entity(**entity) for entity in fields["entities"])}
         return cls(**fields)

@@ -131,7 +131,7 @@ def _escape(text: str) -> str:
     return _NEEDS_ESCAPE.sub(r"\\\g<0>", text)
 
 
-def _take_apart(answer: str, marks: "regex.Pattern[str]") -> _Marked:
+def _take_apart(answer: str, marks: regex.Pattern[str]) -> _Marked:
     """A bracket is text until a type closes it, so the text's own brackets survive without their backslashes."""
     parts: list[str] = []
     opened: list[int] = []

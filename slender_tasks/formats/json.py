@@ -117,7 +117,7 @@ def _whole_object(answer: str) -> tuple[tuple[str, list[str]], ...] | None:
     """The keys and lists, a repeated key included, if the answer is such an object and nothing else."""
     try:
         pairs = json.loads(answer, object_pairs_hook=tuple)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None
     if not isinstance(pairs, tuple):
         return None

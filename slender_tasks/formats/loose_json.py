@@ -38,7 +38,7 @@ class _Node:
     """An object or a list. What stands in a list has an empty key."""
 
     is_list: bool
-    entries: list[tuple[str, "str | _Node"]] = field(default_factory=list)
+    entries: list[tuple[str, str | _Node]] = field(default_factory=list)
     is_closed: bool = False
 
 

@@ -20,7 +20,7 @@ class Response(str):
     answers: list[dict[str, Any]]
 
     @classmethod
-    def of(cls, answers: Sequence[Answer]) -> "Response":
+    def of(cls, answers: Sequence[Answer]) -> Response:
         response = cls("\n\n".join(answer.text for answer in answers))
         response.answers = [answer.to_json() for answer in answers]
         return response

@@ -1,4 +1,4 @@
-"""The keys of a task's YAML file. Each is honoured or refused, so that an ablation never compares a prompt with itself."""
+"""The keys of a task's YAML file. Each is honoured or refused, so that no ablation is run without its change."""
 
 from collections.abc import Mapping
 from typing import Any

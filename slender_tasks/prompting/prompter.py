@@ -59,7 +59,7 @@ class Prompter:
         self.templates = {step: PromptTemplate(settings, pass_, self.schema) for step, pass_ in self.passes.items()}
 
     @classmethod
-    def on(cls, dataset: Dataset, settings: Settings) -> "Prompter":
+    def on(cls, dataset: Dataset, settings: Settings) -> Prompter:
         """Train rows are fetched only for examples or priors, and priors can do without them."""
         schema, file = dataset.answer_schema, settings.options.examples_file
         needs_priors = cls(settings, schema, (), ()).needs_priors
@@ -70,14 +70,14 @@ class Prompter:
         examples = read_rows(Path(file), schema=schema, nested=schema.nested).rows
         return cls(settings.model_copy(update={"shots": len(examples)}), schema, pool or examples, examples)
 
-    def with_settings(self, settings: Settings) -> "Prompter":
+    def with_settings(self, settings: Settings) -> Prompter:
         return (
             self
             if settings == self.settings
             else Prompter(settings, self.schema, self.pool, self.examples, self.priors)
         )
 
-    def with_fewer_examples(self, shots: int) -> "Prompter":
+    def with_fewer_examples(self, shots: int) -> Prompter:
         examples = self.examples[:shots] if self.settings.options.examples_file else None
         return Prompter(
             self.settings.model_copy(update={"shots": shots}), self.schema, self.pool, examples, self.priors
@@ -100,7 +100,7 @@ class Prompter:
         rules = (self.constraint.grounding(pass_, self.schema) for pass_ in self.passes.values())
         return any(rule and rule.separator for rule in rules)
 
-    def questions(self, row: Row, answers: Sequence[Answer] = ()) -> list["Question"]:
+    def questions(self, row: Row, answers: Sequence[Answer] = ()) -> list[Question]:
         """What to ask about a row, given the answers so far. Nothing once the row is done."""
         spans = pieces.split(row, self.schema.subwords)
         questions = []

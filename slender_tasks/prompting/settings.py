@@ -1,6 +1,5 @@
 """All that a user chooses about how a model is asked. A result saves it whole."""
 
-import os
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -52,12 +51,14 @@ class Options(BaseModel):
         return value
 
     @classmethod
-    def parse(cls, given: Mapping[str, Any]) -> "Options":
+    def parse(cls, given: Mapping[str, Any]) -> Options:
         for key in given:
             if key not in OPTION_NAMES:
                 raise unknown("option", str(key), OPTION_NAMES)
         try:
-            options = cls(**{key: os.fspath(one) if isinstance(one, Path) else one for key, one in given.items()})
+            options = cls.model_validate(
+                {key: str(one) if isinstance(one, Path) else one for key, one in given.items()}
+            )
         except ValidationError as error:
             fault = error.errors()[0]
             raise SlenderError(f"Bad value {fault['input']!r} for `{fault['loc'][0]}`. {fault['msg']}.") from None
@@ -88,7 +89,7 @@ class Options(BaseModel):
         return self.model_dump(include=set(OPTION_NAMES))
 
     @classmethod
-    def among(cls, metadata: Mapping[str, Any]) -> "Options":
+    def among(cls, metadata: Mapping[str, Any]) -> Options:
         """The options in lm-eval's metadata, which also holds the model's arguments, API keys included."""
         return cls.parse({key: value for key, value in metadata.items() if _is_meant(str(key))})
 
@@ -106,7 +107,7 @@ class Generation(BaseModel):
     sampling: dict[str, Any] = {}
 
     @classmethod
-    def parse(cls, given: Mapping[str, Any]) -> "Generation":
+    def parse(cls, given: Mapping[str, Any]) -> Generation:
         rest = dict(given)
         caps = [rest.pop(name) for name in _CAP_NAMES if name in rest]
         if caps and not (isinstance(caps[0], int) and caps[0] > 0):
@@ -141,7 +142,7 @@ class Settings(BaseModel):
     system_instruction: str | None = None
 
     @classmethod
-    def of(cls, dataset: Dataset, /, **given: Any) -> "Settings":
+    def of(cls, dataset: Dataset, /, **given: Any) -> Settings:
         """The dataset's defaults stand in for what is not given, or is None."""
         chosen = {name: value for name, value in given.items() if value is not None}
         options = chosen.get("options", Options())
@@ -155,13 +156,13 @@ class Settings(BaseModel):
         defaults = {"format": dataset.format, "shots": dataset.shots}
         return cls.model_validate(defaults | chosen | {"dataset": dataset.name, "options": options})
 
-    def with_changes(self, reasoning: int, sampling: dict[str, Any]) -> "Settings":
+    def with_changes(self, reasoning: int, sampling: dict[str, Any]) -> Settings:
         options = self.options.model_copy(update={"reasoning": reasoning})
         return self.model_copy(
             update={"options": options, "generation": self.generation.model_copy(update={"sampling": sampling})}
         )
 
-    def with_default_budget(self) -> "Settings":
+    def with_default_budget(self) -> Settings:
         return self.with_changes(_DEFAULT_BUDGET, self.generation.sampling)
 
     @property

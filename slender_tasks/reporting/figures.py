@@ -1,8 +1,6 @@
 """The figures of a leaderboard, as `slender report --json` prints them. docs/leaderboard.md describes the columns."""
 
-from typing import Any
-
-from typing_extensions import NotRequired, TypedDict
+from typing import Any, NotRequired, TypedDict
 
 from slender_tasks.scoring.figures import Summary
 

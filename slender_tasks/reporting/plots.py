@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from slender_tasks.reporting.figures import Standing
 
-WIDTH, HEIGHT = 680, 380
-LEFT, RIGHT, TOP, BOTTOM = 52, WIDTH - 20, 16, HEIGHT - 46
+# A phone gets a narrow plot of its own, since shrinking the wide one would shrink its text.
+WIDE, NARROW, HEIGHT = 680, 330, 380
+LEFT, TOP, BOTTOM, MARGIN = 44, 16, HEIGHT - 46, 16
 
 
 class Point(NamedTuple):
@@ -22,6 +23,7 @@ class Point(NamedTuple):
 
 class Plot(NamedTuple):
     clock: str
+    width: int
     points: list[Point]
     x_ticks: list[tuple[float, str]]
     y_ticks: list[tuple[float, str]]
@@ -33,16 +35,16 @@ class Plot(NamedTuple):
         return "".join(f"H{x}V{y}" if index else f"M{x} {y}" for index, (x, y) in enumerate(best))
 
 
-def trade_off_plots(systems: list[Standing]) -> list[Plot]:
+def trade_off_plots(systems: list[Standing], width: int = WIDE) -> list[Plot]:
     """A plot for each backend and hardware, since their times cannot be compared."""
     by_clock: dict[str, dict[int, Standing]] = {}
     for number, system in enumerate(systems, 1):
         if system["timed_on"] and system["f1"] is not None:
             by_clock.setdefault(system["timed_on"], {})[number] = system
-    return [_plot(clock, timed) for clock, timed in by_clock.items()]
+    return [_plot(clock, timed, width) for clock, timed in by_clock.items()]
 
 
-def _plot(clock: str, systems: dict[int, Standing]) -> Plot:
+def _plot(clock: str, systems: dict[int, Standing], width: int) -> Plot:
     times = [math.log10(system["seconds_per_row"] or 1) for system in systems.values()]
     fastest, slowest = min(times) - 0.2, max(times) + 0.2
     scores = {number: _f1_and_interval(system) for number, system in systems.items()}
@@ -52,15 +54,17 @@ def _plot(clock: str, systems: dict[int, Standing]) -> Plot:
     ceiling = max(math.ceil(best / step) * step, floor + step)
 
     def x(time: float) -> float:
-        return round(LEFT + (RIGHT - LEFT) * (time - fastest) / (slowest - fastest), 1)
+        return round(LEFT + (width - MARGIN - LEFT) * (time - fastest) / (slowest - fastest), 1)
 
     def y(f1: float) -> float:
         return round(BOTTOM + (TOP - BOTTOM) * (f1 - floor) / (ceiling - floor), 1)
 
-    digits = (1,) if slowest - fastest > 3 else (1, 2, 5) if slowest - fastest > 1 else (1, 1.5, 2, 3, 5, 7)
+    crowding = (slowest - fastest) * WIDE / width
+    digits = (1,) if crowding > 3 else (1, 2, 5) if crowding > 1 else (1, 1.5, 2, 3, 5, 7)
     ticks = [digit * 10.0**power for power in range(math.floor(fastest), math.ceil(slowest)) for digit in digits]
     return Plot(
         clock,
+        width,
         [Point(n, systems[n], x(time), *map(y, scores[n])) for n, time in zip(systems, times, strict=True)],
         [(x(math.log10(tick)), f"{tick:g}") for tick in ticks if fastest <= math.log10(tick) <= slowest],
         [(y(tick), str(tick)) for tick in range(floor, ceiling + 1, step)],

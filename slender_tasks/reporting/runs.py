@@ -5,14 +5,12 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import Any, TypeVar
+from typing import Any
 
 from slender_tasks.corpora.datasets import dataset_names, find_dataset
 from slender_tasks.errors import SlenderError
 from slender_tasks.reporting.finding import Member
 from slender_tasks.reporting.traits import shared_traits
-
-Item = TypeVar("Item")
 
 # A smaller `--limit` may give a member a few more rows than a larger one, but never this many.
 _SAMPLES_APART = 4
@@ -65,7 +63,7 @@ def seed_of(members: Iterable[Member]) -> int | None:
     return next((seed for member in members if (seed := member.header.signature.seed) is not None), None)
 
 
-def grouped(items: Iterable[Item], key: Callable[[Item], Hashable]) -> dict[Any, list[Item]]:
+def grouped[Item](items: Iterable[Item], key: Callable[[Item], Hashable]) -> dict[Any, list[Item]]:
     found = defaultdict(list)
     for item in items:
         found[key(item)].append(item)

@@ -1,6 +1,6 @@
 """A board as a table: the one set of columns that the terminal, Markdown and the page share."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from string import ascii_lowercase
 from typing import NamedTuple
 
@@ -10,6 +10,22 @@ from slender_tasks.reporting.traits import MAIN_SETTINGS, word_for
 from slender_tasks.scoring.summary import CUT_OFF_FLAG, entry_of
 
 _MOST_MEMBER_COLUMNS = 8
+_MEANINGS = {
+    "rank": "1 plus the number of systems that are better by more than chance. = marks a system with a tie.",
+    "F1": "Micro F1, from the counts of all rows together. A name must have the gold's exact text and type.",
+    "95% interval": "Where F1 would likely fall on other documents of the same kind, by the bootstrap.",
+    "sd": "The standard deviation of F1 over the seeds, each of which draws other examples.",
+    "macro types": "The plain mean of the types' F1, so that a rare type counts as much as a common one.",
+    "macro members": "The plain mean of the members' F1.",
+    "strict": "F1 when only answers that follow the format to the letter are read.",
+    "normalized": "F1 when letter case, articles, possessives and the like are forgiven.",
+    "token F1 / all O": "F1 over each token's tag, with O as a tag, beside what answering O everywhere scores.",
+    "well formed": "The share of answers that follow the format to the letter.",
+    "cut off": "The share of answers that reached their limit of tokens.",
+    "refused": "The share of rows that the service declined to answer.",
+    "tokens/row": "Tokens generated, on average.",
+    "s/row": "Seconds of wall time, on average, with many rows decoded together.",
+}
 
 
 class Cell(NamedTuple):
@@ -43,10 +59,15 @@ def standings(board: BoardFigures) -> list[dict[str, Cell]]:
     return [{title: row.get(title, Cell(UNKNOWN)) for title in titles} for row in rows]
 
 
+def meanings(titles: Iterable[str]) -> dict[str, str]:
+    """What each of these columns holds, for the page."""
+    return {title: _MEANINGS[title] for title in titles if title in _MEANINGS}
+
+
 def legend(board: BoardFigures) -> Iterator[str]:
     systems = board["systems"]
     if any(system["tied"] for system in systems):
-        yield "Systems tie unless a paired bootstrap separates them, at 95% over all pairs; = marks a system with a tie."
+        yield "Systems tie unless a paired bootstrap separates them, at 95% over all pairs; = marks a tie."
     if any(system["f1_sd"] is not None for system in systems):
         yield "Figures are means over seeds, and sd is the standard deviation of the seeds' F1."
     if any(system["often_cut_off"] for system in systems):
@@ -104,7 +125,10 @@ def _row(system: Standing, board: BoardFigures) -> dict[str, Cell]:
         time = Cell(seconds(system["seconds_per_row"] or 0) + marks[clock], system["seconds_per_row"])
     by_token = entry_of(system).get("token_level")
     return {
-        "rank": Cell(f"{system['rank']}{'=' if system['tied'] else ''}", system["rank"]),
+        "rank": Cell(
+            f"{system['rank']}{'=' if system['tied'] else ''}",
+            [other["name"] for other in board["systems"]].index(system["name"]),
+        ),
         "system": Cell(system["name"], system["name"]),
         "F1": _percent(system["f1"]),
         "95% interval": Cell(between(system["f1_low"], system["f1_high"]), system["f1_low"]),
@@ -132,8 +156,8 @@ def _row(system: Standing, board: BoardFigures) -> dict[str, Cell]:
 
 def _published_row(entry: Published, board: BoardFigures) -> dict[str, Cell]:
     titles = dataset_titles(board)
-    figures = {titles.get(name, "F1"): Cell(percent(own["f1"])) for name, own in entry["datasets"].items()}
-    return {"system": Cell(f"{entry['name']} (published)"), **figures}
+    figures = {titles.get(name, "F1"): _percent(own["f1"]) for name, own in entry["datasets"].items()}
+    return {"system": Cell(f"{entry['name']} (published)", entry["name"]), **figures}
 
 
 def _percent(fraction: float | None) -> Cell:

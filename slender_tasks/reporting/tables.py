@@ -1,4 +1,4 @@
-"""A table of plain strings, written for a terminal, Markdown, LaTeX or a spreadsheet. In each, users' text stays text."""
+"""A table of plain strings, for a terminal, Markdown, LaTeX or a spreadsheet. In each, users' text stays text."""
 
 import csv
 import io

@@ -123,7 +123,7 @@ class Output:
                 try:
                     fields = json.loads(line)
                     is_ours, self._places[fields["line"]] = fields["setup"] == self._key, self._end
-                except (ValueError, LookupError, TypeError):
+                except ValueError, LookupError, TypeError:
                     is_ours = False
                 if not is_ours:
                     raise SlenderError(

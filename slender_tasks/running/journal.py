@@ -33,7 +33,7 @@ def open_journal(out: Path, results: Sequence[Result]) -> None:
         if earlier := max(found, key=lambda other: other.answered, default=None):
             _take_over(earlier, result)
         saved.append(earlier if own else None)
-    if all(map(_is_up_to_date, saved, results)) and len({one.header.run for one in saved if one}) == 1:
+    if all(map(_is_up_to_date, saved, results, strict=True)) and len({one.header.run for one in saved if one}) == 1:
         return
     # A copy that is finished elsewhere may get other answers, so it becomes another run.
     run = uuid.uuid4().hex[:12] if group else None

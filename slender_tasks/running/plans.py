@@ -61,7 +61,7 @@ class Grid(BaseModel):
         several = dict.fromkeys(prompts if isinstance(prompts, list | tuple) else [prompts])
         return [Options.parse(self.options | {"prompt": prompt}) for prompt in several]
 
-    def with_files_beside(self, config: Path) -> "Grid":
+    def with_files_beside(self, config: Path) -> Grid:
         """A config file names other files from its own folder, so that it runs from anywhere."""
 
         def found(name: Any) -> Any:
@@ -74,7 +74,7 @@ class Grid(BaseModel):
         return self.model_copy(update={key: value for key, value in changes.items() if key in self.model_fields_set})
 
     @classmethod
-    def gather(cls, preset: str | None, config: Path | None, given: Mapping[str, Any]) -> "Grid":
+    def gather(cls, preset: str | None, config: Path | None, given: Mapping[str, Any]) -> Grid:
         """A config file overrides a preset, and what is given overrides both."""
         presets = {path.stem: path for path in (TASK_CONFIGS / "presets").glob("*.yaml")}
         if preset and preset not in presets:

@@ -38,7 +38,7 @@ class Setup:
                 self.engine = backend.engine(self.prompter)
 
     @classmethod
-    def on(cls, dataset: Dataset, backend: Backend, /, **given: Any) -> "Setup":
+    def on(cls, dataset: Dataset, backend: Backend, /, **given: Any) -> Setup:
         """With the dataset's types, train rows and defaults. `given` are fields of `Settings`."""
         if not isinstance(backend, Generator):
             given = {"format": "slender", "shots": 0, "options": rows_only(given.get("options") or Options())}

@@ -65,7 +65,7 @@ def extract_batch(
                 for document in [jobs.pop(job) for job in list(jobs) if refused & set(map(id, job.requests))]:
                     done[document.line] = describe_fault(document, str(error), schema, as_conll)
                 yield from ready()
-    except (Exception, KeyboardInterrupt):
+    except Exception, KeyboardInterrupt:
         # Each has its line, so a gap does no harm in JSON. In CoNLL it would shift every later sentence.
         yield from (done[line] for line in waiting if line in done and not as_conll)
         raise

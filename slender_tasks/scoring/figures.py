@@ -1,6 +1,6 @@
 """The figures of one system, as `slender score --json` prints them. docs/scoring.md describes each key."""
 
-from typing_extensions import NotRequired, TypedDict
+from typing import NotRequired, TypedDict
 
 
 class Scores(TypedDict):

@@ -9,7 +9,7 @@ from slender_tasks.scoring.figures import Macro
 from slender_tasks.scoring.intervals import interval, number_documents, resample_f1_or_nan
 from slender_tasks.scoring.tallies import Tally
 
-# A system that writes names as types has thousands of them. They score 0 in every resample, so it is enough to count them.
+# A system that writes names as types has thousands of them. They always score 0, so it is enough to count them.
 _MOST_TYPES_RESAMPLED = 64
 
 

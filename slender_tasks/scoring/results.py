@@ -52,7 +52,7 @@ class Header(BaseModel):
     versions: dict[str, str] = {}
 
     @classmethod
-    def from_json(cls, fields: dict[str, Any], source: Path) -> "Header":
+    def from_json(cls, fields: dict[str, Any], source: Path) -> Header:
         if fields["format_version"] > FORMAT_VERSION:
             raise SlenderError(f"{source} was saved by a later release of slender-tasks. Upgrade to read it.")
         return cls.model_validate(from_format_1(fields) if fields["format_version"] == 1 else fields)
@@ -111,7 +111,7 @@ class Result:
         self.answers[row] = answers
 
     @classmethod
-    def load(cls, folder: Path) -> "Result":
+    def load(cls, folder: Path) -> Result:
         with reading_saved(folder):
             header = Header.from_json(json.loads((folder / HEADER_FILE).read_bytes()), folder)
             rows = list(_rows(folder / ROWS_FILE))

@@ -62,6 +62,8 @@ def score(
         predictions,
         split=split,
         labels=labels,
+        limit=limit,
+        sample=sample,
         nested=nested,
         columns=columns,
         encoding=encoding,

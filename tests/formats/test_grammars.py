@@ -15,7 +15,11 @@ from slender_tasks.formats.registry import FORMATS
 
 WORLDWIDE, WOJOOD = find_schema("worldwide"), find_schema("wojood_fine")
 NESTED = Schema(**WOJOOD.model_dump() | {"nested": True})
-VARIANTS = [(format, constraint) for format in ("slender", "json", "csv") for constraint in ("constrained", "grounded")]
+VARIANTS = [
+    (format, constraint)
+    for format in ("slender", "json", "csv", "inline")
+    for constraint in ("constrained", "grounded")
+]
 AWKWARD = ["Ọ̀yọ́", "東京", "ڤيينا", '"Bibi"', "AC\\DC", "</text>", "Steins;Gate", "A|B Studio", "{0}", "[a-z]*"]
 
 

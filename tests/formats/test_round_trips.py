@@ -15,7 +15,7 @@ from slender_tasks.scoring.counts import total
 WORLDWIDE, WOJOOD = find_schema("worldwide"), find_schema("wojood_fine")
 words = st.one_of(
     st.sampled_from(
-        ["Steins;Gate", "A|B", "\\", ",", '"', "None", "O", "-", "DATE", "Ọ̀yọ́", "東京", "ڤيينا", "</text>"]
+        ["Steins;Gate", "A|B", "[", "]", "\\", ",", '"', "None", "O", "-", "DATE", "Ọ̀yọ́", "東京", "ڤيينا", "</text>"]
     ),
     st.text(st.characters(exclude_categories="CZ"), min_size=1, max_size=5),
 )
@@ -44,7 +44,7 @@ def gold_answers(row, schema, format):
     return answers
 
 
-@pytest.mark.parametrize("format", ["slender", "json", "csv"])
+@pytest.mark.parametrize("format", ["slender", "json", "csv", "inline"])
 @pytest.mark.parametrize("schema", [WORLDWIDE, WOJOOD], ids=["worldwide", "wojood"])
 @given(data=st.data())
 def test_any_row_is_read_back_as_written(format, schema, data):
@@ -52,7 +52,7 @@ def test_any_row_is_read_back_as_written(format, schema, data):
     for parser in PARSERS:
         reading = read_answers(row, gold_answers(row, schema, format), schema, format, parser)
         assert reading.well_formed
-        fields = 4 if format == "csv" else 2
+        fields = 4 if format in ("csv", "inline") else 2
         assert {entity[:fields] for entity in reading.entities} == {entity[:fields] for entity in row.entities}
 
 
@@ -76,7 +76,11 @@ def test_no_answer_crashes_a_parser(format, parts):
 @pytest.mark.parametrize(
     ("name", "format", "least"),
     [
-        *(("worldwide", format, least) for format, least in [("slender", 1), ("json", 1), ("csv", 0.997)]),
+        *(
+            ("worldwide", format, least)
+            for format, least in [("slender", 1), ("json", 1), ("csv", 0.997), ("inline", 0.99)]
+        ),
+        *((name, "inline", 1) for name in ["demo", "wojood_sample", "wojood_sample_nested", "demo_arabic_nested"]),
         *((name, "csv", 1) for name in ["wojood_sample", "wojood_sample_nested", "demo_arabic_nested"]),
         *(("demo_arabic", format, 1) for format in FORMATS),
         ("wojood_sample_nested", "slender", 0.998),
@@ -103,7 +107,7 @@ def test_gold_is_read_back_and_fits_its_cap(name, format, least, request):
 def test_the_cap_holds_a_row_that_is_nothing_but_names():
     names = [f"Zq{letter}ian" for letter in "abcdefghijklmnopqrstuvwxyz"]
     row = Row(", ".join(names), tuple(Entity(name, "NATIONALITY_RELIGION_POLITICAL") for name in names))
-    for format in ["slender", "json", "csv"]:
+    for format in ["slender", "json", "csv", "inline"]:
         written = tokenizer().encode(FORMATS[format].write(row, WORLDWIDE))
         assert len(written) < prompter_for(WORLDWIDE, format).questions(row)[0].cap()
 

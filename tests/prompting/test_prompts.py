@@ -76,7 +76,7 @@ def test_markup_in_a_row_stays_text_and_its_copy_is_read_as_written():
 def test_residual_types_can_be_left_out():
     for wanted in (True, False):
         prompter = prompter_for(DEMO.schema, "json", "constrained", residual_types=wanted)
-        assert ("FOOD" in prompter.instructions[""]) is wanted
+        assert ("FOOD" in prompter.texts[""]) is wanted
         assert ("FOOD" in prompter.questions(Row("a"))[0].grammar()) is wanted
 
 

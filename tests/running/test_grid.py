@@ -16,9 +16,10 @@ import slender_tasks
 from slender_tasks.backends.loading import ModelSpec
 from slender_tasks.corpora.datasets import find_dataset
 from slender_tasks.corpora.locating import locate
+from slender_tasks.corpora.sampling import sample
 from slender_tasks.errors import SlenderError
 from slender_tasks.formats.reading import read_answers
-from slender_tasks.running.plans import Grid, plan, sample
+from slender_tasks.running.plans import Grid, plan
 from slender_tasks.scoring.results import Result
 
 

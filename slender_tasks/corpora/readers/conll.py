@@ -149,7 +149,10 @@ def _contents(lines: ConllLines, found: list[Chunk], nests: bool, source: Source
     by_row = (
         entities[first:stop] for first, stop in pairwise(np.searchsorted(rows, np.arange(len(texts) + 1)).tolist())
     )
-    whole, has_text = list(map(Row, texts, by_row, lines.tokens, lines.documents)), lines.layout.token is not None
+    whole, has_text = (
+        list(map(Row, texts, by_row, lines.tokens, lines.documents, strict=True)),
+        lines.layout.token is not None,
+    )
     for line, sentence, items in lines.untagged() if source.predicted else ():
         named = (Entity(str(entity.text), entity.type) for entity in listed_in_items(items, source, line))
         whole[sentence] = whole[sentence]._replace(entities=(*whole[sentence].entities, *named))

@@ -1,4 +1,4 @@
-"""Unlabelled text: lines, paragraphs, JSON Lines, or a token to a line. It is streamed, and a bad line spoils only itself."""
+"""Unlabelled lines, paragraphs, JSON Lines or tokens. They are streamed, and a bad line spoils only itself."""
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping

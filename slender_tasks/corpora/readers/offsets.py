@@ -66,7 +66,7 @@ CONVENTIONS: dict[str, tuple[str, Callable[[Row], Convert]]] = {
 }
 
 
-def converter(row: Row, listed: Sequence["Listed"], source: Source, line: int) -> Convert:
+def converter(row: Row, listed: Sequence[Listed], source: Source, line: int) -> Convert:
     """By the file's convention, unless the row's names prove another."""
     given = _given(source)
     named = [(entity.span, entity.text) for entity in listed if entity.span and entity.text]
@@ -79,7 +79,7 @@ def converter(row: Row, listed: Sequence["Listed"], source: Source, line: int) -
     return CONVENTIONS[given][1](row)
 
 
-def check_convention(listings: Iterable[tuple[int, Row, Sequence["Listed"]]], source: Source) -> None:
+def check_convention(listings: Iterable[tuple[int, Row, Sequence[Listed]]], source: Source) -> None:
     """Raise if offsets that come without names cut words, and would not by another convention."""
     if source.offsets:
         return
@@ -113,7 +113,7 @@ def _given(source: Source) -> str:
     return name
 
 
-def _bare_spans(listed: Sequence["Listed"]) -> list[Span]:
+def _bare_spans(listed: Sequence[Listed]) -> list[Span]:
     return [] if any(entity.text for entity in listed) else [entity.span for entity in listed if entity.span]
 
 

@@ -29,7 +29,7 @@ class Contents(NamedTuple):
 
     rows: list[Row]
     lines: list[int]
-    source: "Source"
+    source: Source
     answers: Mapping[int, str] = {}
     nests: bool = False
     has_tags: bool = False
@@ -44,7 +44,7 @@ class Notes:
         self._places: dict[tuple[str, str], tuple[str, int | None]] = {}
         self._counts: Counter[tuple[str, str]] = Counter()
 
-    def add(self, source: "Source", line: int | None, message: str, times: int = 0) -> None:
+    def add(self, source: Source, line: int | None, message: str, times: int = 0) -> None:
         self._places.setdefault((source.name, message), (source.unit, line))
         self._counts[source.name, message] += times
 

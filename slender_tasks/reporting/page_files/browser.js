@@ -1,115 +1,113 @@
-
-// The error browser. Corpus text and answers reach the page only as text nodes and attribute values.
+// The error browser: which rows a view shows, and the controls that change the view.
 const ROWS_PER_PAGE = 15;
-const NONE = -1;
+// By whether the first and the second system have a mistake that the filter lets through.
+const SHOWN = {
+  "": (first, second) => first || second,
+  one: (first, second) => first !== second,
+  first: (first, second) => !first && second,
+  second: (first, second) => first && !second,
+  neither: (first, second) => first && second,
+  all: () => true,
+};
 
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
+// A link may name what this page does not have.
+function choose(inspector, name, value) {
+  const select = inspector.querySelector(`[name=${name}]`);
+  if (!select) return "";
+  select.selectedIndex = Math.max(0, [...select.options].findIndex((option) => option.value === value && !option.disabled));
+  return select.value;
 }
 
-// A sentence reads in the direction of most of its letters, even if it starts with a Latin name.
-function direction(text) {
-  const count = (pattern) => text.match(pattern)?.length ?? 0;
-  return 2 * count(/[\p{sc=Arabic}\p{sc=Hebrew}\p{sc=Syriac}\p{sc=Thaana}]/gu) > count(/\p{L}/gu) ? "rtl" : "ltr";
-}
-
-// Names may nest or cross, so the text is cut at every edge. Offsets count code points, as Python does.
-function highlighted(text, marks) {
-  const characters = Array.from(text);
-  const spans = marks.flatMap(({ name: [, tag, places], fault }) => places.map(([start, end]) => ({ start, end, tag, fault })));
-  const edges = [...new Set([0, characters.length, ...spans.flatMap((span) => [span.start, span.end])])].sort((a, b) => a - b);
-  const paragraph = element("p", { dir: direction(text) });
-  edges.slice(1).forEach((end, index) => {
-    const piece = characters.slice(edges[index], end).join("");
-    const over = spans.filter((span) => span.start < end && span.end >= end);
-    if (!over.length) return paragraph.append(piece);
-    const mark = element("mark", { className: over.find((span) => span.fault)?.fault || "" }, piece);
-    const tags = over.filter((span) => span.end === end).map((span) => span.tag);
-    if (tags.length) mark.dataset.tags = tags.join(" ");
-    paragraph.append(mark);
+function typesOf(system) {
+  return once(`types-${system.board}-${system.number}`, () => {
+    const types = new Set();
+    for (const rows of system.mistakes) {
+      for (const own of rows.values()) for (const { gold, predicted } of own) types.add(gold?.[1]).add(predicted?.[1]);
+    }
+    return [...types].filter(Boolean);
   });
-  return paragraph;
 }
 
-function chip(kind, names) {
-  const parts = names.map(([text, tag]) => {
-    const part = element("span", {}, element("bdi", {}, text));
-    part.dataset.tags = tag;
-    return part;
-  });
-  if (parts.length > 1) parts.splice(1, 0, " → ");
-  return element("li", {}, element("i", { className: `dot ${kind}` }), element("b", {}, kind.replaceAll("_", " ")), ...parts);
-}
-
-function card({ corpus, row, all, shown }, kinds) {
-  const lost = new Set(all.map((mistake) => mistake.gold));
-  const mark = (number, fault) => ({ name: corpus.names[number], fault });
-  const gold = corpus.gold[row].map((number) => mark(number, lost.has(number) && "lost"));
-  const wrong = all.filter((mistake) => mistake.predicted !== NONE).map((mistake) => mark(mistake.predicted, "wrong"));
-  return element(
-    "div",
-    { className: "row" },
-    element("div", {}, element("h4", {}, `Gold · ${corpus.name}, row ${row + 1}`), highlighted(corpus.texts[row], gold)),
-    element("div", {}, element("h4", {}, "Predicted"), highlighted(corpus.texts[row], [...gold.filter((one) => !one.fault), ...wrong])),
-    element("ul", {}, ...shown.map((mistake) => chip(kinds[mistake.kind], mistake.names))),
-  );
-}
-
-function rowsWithMistakes(mistakes, corpora) {
-  const rows = [];
-  for (const [digest, own] of mistakes) {
-    const corpus = corpora[digest];
-    for (const [row, kind, gold, predicted] of own) {
-      if (rows.at(-1)?.corpus !== corpus || rows.at(-1).row !== row) rows.push({ corpus, row, all: [] });
-      const names = [gold, predicted].filter((number) => number !== NONE).map((number) => corpus.names[number]);
-      rows.at(-1).all.push({ kind, gold, predicted, names });
+function findRows(corpora, members, systems, { show, search }, isWanted) {
+  const found = [];
+  for (const member of members) {
+    const corpus = corpora[member];
+    for (let row = 0; row < corpus.texts.length; row++) {
+      const mistakes = systems.map((system) => system.mistakes[member].get(row) ?? []);
+      const [first, second = false] = mistakes.map((own) => own.some(isWanted));
+      if (SHOWN[show](first, second) && (!search || plainTexts(corpus)[row].includes(search))) found.push({ corpus, member, row, mistakes });
     }
   }
-  return rows;
+  return found;
 }
 
-function browse(inspector, systems, { corpora, kinds }) {
-  const [system, type, kind, previous, next] = ["system", "type", "kind", "previous", "next"].map((name) =>
-    inspector.querySelector(`[name=${name}]`),
-  );
-  let rows, found, first;
-
-  function turnTo(start) {
-    first = start;
-    const page = found.slice(first, first + ROWS_PER_PAGE);
-    const errors = found.reduce((sum, row) => sum + row.shown.length, 0);
-    inspector.querySelector(".rows").replaceChildren(...page.map((row) => card(row, kinds)));
-    inspector.querySelector("output").textContent = errors
-      ? `Errors: ${errors.toLocaleString("en")} · rows ${first + 1}–${first + page.length} of ${found.length.toLocaleString("en")}`
-      : "No such errors";
-    previous.disabled = first === 0;
-    next.disabled = first + ROWS_PER_PAGE >= found.length;
+function drawPagers(inspector, page, pages) {
+  for (const pager of inspector.querySelectorAll(".pager")) {
+    const [previous, next] = pager.querySelectorAll("button");
+    const input = Object.assign(pager.querySelector("input"), { value: page, max: pages });
+    const focused = document.activeElement;
+    pager.querySelector("span").textContent = grouped(pages);
+    [previous.disabled, next.disabled] = [page === 1, page === pages];
+    if (pager.contains(focused) && focused.disabled) input.focus({ preventScroll: true });
   }
-
-  function filter() {
-    const wanted = (mistake) =>
-      (!kind.value || mistake.kind === Number(kind.value)) && (!type.value || mistake.names.some(([, tag]) => tag === type.value));
-    found = rows.map((row) => ({ ...row, shown: row.all.filter(wanted) })).filter((row) => row.shown.length);
-    turnTo(0);
-  }
-
-  function load() {
-    rows = rowsWithMistakes(systems[system.selectedIndex], corpora);
-    const chosen = type.value;
-    const tags = new Set([chosen, ...rows.flatMap((row) => row.all.flatMap((mistake) => mistake.names.map(([, tag]) => tag)))]);
-    type.replaceChildren(new Option("all", ""), ...[...tags].filter(Boolean).sort().map((tag) => new Option(tag, tag)));
-    type.value = chosen;
-    filter();
-  }
-
-  system.addEventListener("change", load);
-  [type, kind].forEach((select) => select.addEventListener("change", filter));
-  previous.addEventListener("click", () => turnTo(first - ROWS_PER_PAGE));
-  next.addEventListener("click", () => turnTo(first + ROWS_PER_PAGE));
-  load();
 }
 
-const errors = JSON.parse(document.getElementById("errors")?.textContent ?? "null");
-if (errors) document.querySelectorAll(".inspector").forEach((inspector, index) => browse(inspector, errors.mistakes[index], errors));
+function drawInspector(inspector, board, view) {
+  const names = [...inspector.querySelector("[name=system]").options].map((option) => option.value);
+  const chosen = [...new Set([choose(inspector, "system", view.system), choose(inspector, "versus", view.versus)])].filter(Boolean);
+  inspector.querySelectorAll(".details").forEach((details, number) => (details.hidden = !chosen.includes(names[number])));
+  if (!block("boards")) return;
+
+  const corpora = corporaOf(board);
+  const systems = chosen.map((name) => ({ name, board, number: names.indexOf(name), mistakes: mistakesOf(board, names.indexOf(name)) }));
+  const types = [...new Set([...systems.flatMap(typesOf), view.type].filter(Boolean))].sort();
+  inspector.querySelector("[name=type]").replaceChildren(new Option("all", ""), ...types.map((type) => new Option(type, type)));
+  for (const option of inspector.querySelectorAll("[data-pair]")) option.disabled = systems.length < 2;
+  const [show, type, kind, only] = ["show", "type", "kind", "member"].map((name) => choose(inspector, name, view[name]));
+  const search = inspector.querySelector("[name=search]");
+  if (search.value !== (view.search ?? "")) search.value = view.search ?? "";
+
+  const isWanted = (mistake) => (!kind || mistake.kind === kind) && (!type || mistake.gold?.[1] === type || mistake.predicted?.[1] === type);
+  const members = [...corpora.keys()].filter((member) => !only || corpora[member].name === only);
+  const found = findRows(corpora, members, systems, { show, search: plainly(search.value.trim()) }, isWanted);
+  const pages = Math.max(1, Math.ceil(found.length / ROWS_PER_PAGE));
+  const page = Math.min(pages, Math.max(1, parseInt(view.page) || 1));
+  const first = (page - 1) * ROWS_PER_PAGE;
+  const shown = found.slice(first, first + ROWS_PER_PAGE);
+  const errors = systems.map((_, side) => grouped(found.reduce((sum, row) => sum + row.mistakes[side].filter(isWanted).length, 0)));
+
+  const gaps = inspector.querySelector(".gaps");
+  // Drawn anew, its buttons would lose the keyboard's focus.
+  if (gaps.dataset.of !== JSON.stringify([chosen, only])) gaps.replaceChildren(...gapTables(systems, members));
+  gaps.dataset.of = JSON.stringify([chosen, only]);
+  inspector.querySelector(".rows").replaceChildren(...shown.map((row) => card(row, systems, isWanted, Boolean(type || kind))));
+  inspector.querySelector("output").textContent = found.length
+    ? `Errors: ${errors.join(" against ")} · rows ${grouped(first + 1)}–${grouped(first + shown.length)} of ${grouped(found.length)}`
+    : "No such errors";
+  drawPagers(inspector, page, pages);
+}
+
+function wireInspector(inspector) {
+  for (const select of inspector.querySelectorAll("select")) {
+    select.addEventListener("change", () => changeView({ [select.name]: select.value, page: "" }));
+  }
+  inspector.querySelector("[name=search]")?.addEventListener("input", ({ target }) => {
+    changeView({ search: target.value, page: "" }, { replace: Boolean(currentView().search) });
+  });
+  const pagers = inspector.querySelectorAll(".pager");
+  for (const pager of pagers) {
+    const input = pager.querySelector("input");
+    // From the foot of one page, a reader goes on at the head of the next.
+    const turnTo = (page, control) => {
+      if (pager !== pagers[0]) {
+        pagers[0].querySelector(`[name=${control}]`).disabled = false;
+        pagers[0].querySelector(`[name=${control}]`).focus({ preventScroll: true });
+        pagers[0].scrollIntoView();
+      }
+      changeView({ page });
+    };
+    input.addEventListener("change", () => turnTo(input.value, "page"));
+    pager.querySelector("[name=previous]").addEventListener("click", () => turnTo(input.valueAsNumber - 1, "previous"));
+    pager.querySelector("[name=next]").addEventListener("click", () => turnTo(input.valueAsNumber + 1, "next"));
+  }
+}
