@@ -136,9 +136,9 @@ def _row(system: Standing, board: BoardFigures) -> dict[str, Cell]:
         "seeds": Cell(str(len(system["seeds"])), len(system["seeds"]))
         if system["f1_sd"] is not None
         else Cell(UNKNOWN),
+        **{title: _percent(system["datasets"][name]["f1"]) for name, title in _member_columns(board).items()},
         "macro types": _percent(system["macro_types"]["f1"]),
         "macro members": _percent(system["macro_members"]["f1"] if system["macro_members"] else None),
-        **{title: _percent(system["datasets"][name]["f1"]) for name, title in _member_columns(board).items()},
         "strict": _percent(None if system["well_formed"] is None else entry_of(system, parser="strict")["f1"]),
         "normalized": _percent(entry_of(system, match="normalized")["f1"]),
         "token F1 / all O": Cell(f"{percent(by_token['f1'], 1)} / {percent(by_token['all_o_f1'], 1)}", by_token["f1"])

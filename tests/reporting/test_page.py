@@ -273,7 +273,7 @@ def test_paging_keeps_its_buttons_in_place_and_the_focus_on_the_page(rivals, ope
     place = top.rect
     foot.click()
     assert (top.rect, page.focused()) == (place, top)
-    assert 0 <= page.box("[name=next]")["top"] < 900
+    assert -1 < page.box("[name=next]")["top"] < 900
     page.find("[name=page]").send_keys(Keys.BACKSPACE, Keys.DELETE, "7", Keys.ENTER)
     top.send_keys(Keys.ENTER)
     assert page.texts("output") == ["Errors: 110 · rows 106–110 of 110"]

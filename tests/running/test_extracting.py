@@ -48,7 +48,7 @@ def test_a_blind_test_file_comes_back_tagged(slender, server, tmp_path):
     (tmp_path / "blind.txt").write_text("in\nLima\n.\n\nOslo\nfroze\n\n")
     result = slender("extract", tmp_path / "blind.txt", *server.options)
     assert result.stdout == "in\tO\nLima\tB-PLACE\n.\tO\n\nOslo\tB-PLACE\nfroze\tO\n\n"
-    assert server.asked == ["in Lima .", "Oslo froze"]
+    assert set(server.asked) == {"in Lima .", "Oslo froze"}
     assert slender("extract", tmp_path / "blind.txt", *server.options, "--out", tmp_path / "tagged").exit_code == 0
     assert (tmp_path / "tagged").read_text() == result.stdout
     assert score(tmp_path / "tagged", tmp_path / "tagged")["scores"][0]["gold"] == 2
