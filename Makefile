@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install demo test test-lowest test-vllm lint tasks
+.PHONY: install demo test test-quick test-lowest test-vllm lint tasks
 
 install: .venv/installed
 
@@ -15,14 +15,20 @@ demo: install
 	$(BIN)/lm_eval --tasks slender_demo --num_fewshot 3 --model slender \
 		--model_args pretrained=HuggingFaceTB/SmolLM2-360M-Instruct
 
+# A process for each core, and so one thread for each process.
+PYTEST := OMP_NUM_THREADS=1 $(BIN)/python -m pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+
 test: install
-	$(BIN)/python -m pytest
+	$(PYTEST)
+
+test-quick: install
+	$(PYTEST) tests/adding tests/corpora tests/scoring tests/reporting
 
 # With the lowest versions of transformers, llguidance and openai that the package allows.
 # There the default attention ignores Gemma 2's soft cap, so the self-check hands that model over.
 test-lowest: install
 	.ci/install-servers lowest
-	PYTHONPATH=.tools/lowest $(BIN)/python -m pytest tests/formats/test_grammars.py tests/decoding/test_replies.py \
+	PYTHONPATH=.tools/lowest $(PYTEST) tests/formats/test_grammars.py tests/decoding/test_replies.py \
 		tests/decoding/test_packed.py tests/harness/test_task.py tests/backends/test_servers.py \
 		tests/backends/test_templates.py -k "not gold_answers_are and not gemma2"
 

@@ -104,6 +104,7 @@ class Probes:
         except Rejected:
             return False
         may_stifle = settings.options.reasoning and self._service.applies_the_template and not self._service.is_hosted
+        may_stifle = may_stifle and not settings.options.thinks_aloud  # Its thoughts are asked for apart.
         if _WORD in held.text and may_stifle and not _reasons(held) and _reasons(self._ask(settings, {})):
             raise SlenderError(
                 f"The server at {self._service.address} cannot start a grammar after the reasoning. Start it with a"

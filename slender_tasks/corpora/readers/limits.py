@@ -4,7 +4,8 @@ from pathlib import Path
 
 from slender_tasks.errors import SlenderError
 
-MAX_FILE_BYTES = 2**30
+# Rows take up to 25 times their bytes while they are scored, so this fits a machine of 8 GB.
+MAX_FILE_BYTES = 2**27
 MAX_ROW_CHARACTERS = 1_000_000
 MAX_NESTING = 32
 
