@@ -12,7 +12,7 @@ install: .venv/installed
 	touch $@
 
 demo: install
-	$(BIN)/lm_eval --tasks slender_demo --num_fewshot 3 --model slender \
+	$(BIN)/lm_eval --tasks slender_demo_inline_grounded --num_fewshot 12 --model slender \
 		--model_args pretrained=HuggingFaceTB/SmolLM2-360M-Instruct
 
 # A process for each core, and so one thread for each process.

@@ -71,13 +71,13 @@ def test_in_an_answer_a_type_outside_a_declared_schema_yields_no_entity(answer, 
     assert summary["unknown_types"] == (0 if well_formed else rows)
 
 
-@pytest.mark.parametrize("format", ["slender", "json", "csv"])
+@pytest.mark.parametrize("format", ["slender", "json", "csv", "inline"])
 @pytest.mark.parametrize("name", ["demo", "demo_arabic", "demo_arabic_nested"])
-def test_gold_written_in_a_format_scores_one_or_its_ceiling(name, format):
+def test_gold_written_in_a_format_scores_one(name, format):
     dataset = find_dataset(name)
     summary = score(name, [FORMATS[format].write(row, dataset.schema) for row in dataset.rows()], format=format)
     assert summary["well_formed"] == 1
-    assert entry_of(summary, parser="strict")["f1"] >= (1 if (format == "csv") == (name != "demo") else 0.97)
+    assert entry_of(summary, parser="strict")["f1"] == 1
 
 
 @given(st.lists(st.sampled_from(["Accra", '"Accra"', " | ", "LOCATION", "location", "FOOD", "; ", "\n", "None", "- "])))
