@@ -30,7 +30,7 @@ def f1(run):
 if "bfloat16" not in sys.argv:
     fast, slow = load(SMALL, "slender", dtype="float32"), load(SMALL, "hf", dtype="float32", batch_size=8)
     rows = sampled_rows(DATASET, 24)
-    for setting in product(["slender", "json", "csv"], ["free", "constrained"]):
+    for setting in [*product(["slender", "json", "csv"], ["free", "constrained"]), ("inline", "grounded")]:
         fast.packed_replies = 0
         equal = same(answer(fast, DATASET, rows, *setting, cap=CAP), answer(slow, DATASET, rows, *setting, cap=CAP))
         print(*setting, f"float32: {equal} of 24 equal, {fast.packed_replies} by the packed loop", flush=True)

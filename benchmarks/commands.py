@@ -25,6 +25,15 @@ COMMANDS = [
     ("slender score, tokens", 1000, 1_000_000, "slender score gold-{0}.conll predicted-{0}.conll --out scored{0}"),
     ("score(), tokens", 1000, 1_000_000, CALL + ".score('gold-{0}.conll','predicted-{0}.conll')"),
     ("slender report --html, tokens", 1000, 1_000_000, "slender report scored{0} --html {0}.html"),
+    ("slender report --latex, tokens", 1000, 1_000_000, "slender report scored{} --by type --latex"),
+    ("slender export, tokens", 1000, 1_000_000, "slender export scored{0} --out exported-{0}.conll"),
+    ("slender prompt", "demo", "masakhaner_swa", "slender prompt {} --format inline --shots 10"),
+    (
+        "slender run with an encoder, rows",
+        1,
+        1000,
+        "slender run --backend token-classification --model dslim/bert-base-NER --dataset worldwide --limit {} --out e",
+    ),
     (
         "slender run, rows",
         1,
@@ -39,6 +48,7 @@ COMMANDS = [
         " --num_fewshot 3 --limit {}",
     ),
     ("slender extract, lines", 1, 300, "slender extract {}.txt --from o --model " + MODEL),
+    ("slender extract, tokens of a blind file", 1000, 10_000, "slender extract blind-{}.conll --from e"),
 ]
 
 
@@ -59,6 +69,10 @@ with tempfile.TemporaryDirectory() as scratch:
     folder = Path(scratch)
     for tokens in (1000, 1_000_000):
         write_files(folder, tokens)
+    sentences = [" ".join(row.tokens) for row in find_dataset("masakhaner_pcm").rows()]
+    for tokens in (1000, 10_000):
+        words = " \t ".join(sentences).split(" ")[:tokens]
+        (folder / f"blind-{tokens}.conll").write_text("\n".join(word.strip() for word in words))
     for lines in (1, 300):
         (folder / f"{lines}.txt").write_text(
             "\n".join(row.text for row in find_dataset("worldwide_africa").rows()[:lines])

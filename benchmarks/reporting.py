@@ -1,17 +1,21 @@
-"""Time `slender report --html` on 20 systems and Worldwide's 3,219 rows. The target is under 10 seconds.
+"""Time `slender report --html` on 20 systems, and the opening of its page in Chromium.
 
 The systems are simulated: each writes the gold with seeded mistakes, as a raw answer that must be parsed.
-Usage: python benchmarks/reporting.py [FOLDER]    (a FOLDER keeps the results and the page)
+Usage: python benchmarks/reporting.py [DATASET [FOLDER]]    (a FOLDER keeps the results and the page)
 """
 
 import random
 import resource
+import shutil
 import subprocess
 import sys
 import tempfile
 import time
 from itertools import product
 from pathlib import Path
+
+from selenium import webdriver
+from selenium.webdriver.support.wait import WebDriverWait
 
 from slender_tasks.corpora.datasets import Dataset, find_dataset
 from slender_tasks.corpora.rows import Entity, Row, rows_digest
@@ -37,7 +41,7 @@ def with_mistakes(row: Row, types: list[str], rate: float, rng: random.Random) -
     return row._replace(entities=tuple(entities))
 
 
-def simulate(dataset: Dataset, model: str, format: str, constraint: str) -> Result:
+def simulate(group: str, dataset: Dataset, model: str, format: str, constraint: str) -> Result:
     rate, size = MODELS[model]
     rng = random.Random(f"{dataset.name} {model} {format} {constraint}")
     rows, answers = dataset.rows(), []
@@ -57,12 +61,24 @@ def simulate(dataset: Dataset, model: str, format: str, constraint: str) -> Resu
         format=format,
         constraint=constraint,
     )
-    where = {"group": "worldwide", "backend": "simulation", "hardware": "no hardware"}
+    where = {"group": group, "backend": "simulation", "hardware": "no hardware"}
     return Result(Header(system=model, signature=signature, label_schema=dataset.schema, **where), rows, answers)
 
 
-def main(folder: Path) -> None:
-    cells = product(find_dataset("worldwide").parts, MODELS, ["slender", "json"], ["free", "constrained"])
+def opening_seconds(page: Path) -> float:
+    """Until its scripts have run and the first errors are listed."""
+    options = webdriver.ChromeOptions()
+    options.binary_location = shutil.which("chromium")
+    for flag in "--headless", "--no-sandbox", "--disable-background-networking":
+        options.add_argument(flag)
+    with webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as browser:
+        browser.get(page.as_uri())
+        WebDriverWait(browser, 60, 0.02).until(lambda _: browser.find_elements("css selector", ".inspector mark"))
+        return browser.execute_script("return performance.now()") / 1000
+
+
+def main(folder: Path, group: str) -> None:
+    cells = product([group], find_dataset(group).parts, MODELS, ["slender", "json"], ["free", "constrained"])
     for number, cell in enumerate(cells):
         simulate(*cell).save(folder / str(number))
     page = folder / "leaderboard.html"
@@ -70,10 +86,10 @@ def main(folder: Path) -> None:
     command = [Path(sys.executable).with_name("slender"), "report", folder, "--html", page]
     subprocess.run(command, check=True, capture_output=True)
     seconds, used = time.perf_counter() - started, resource.getrusage(resource.RUSAGE_CHILDREN)
-    print(f"20 systems on 3,219 rows: {seconds:.1f} s ({used.ru_utime + used.ru_stime:.1f} s of CPU); target 10 s")
-    print(f"The page is {page.stat().st_size / 1e6:.1f} MB")
+    print(f"20 systems on {group}: {seconds:.1f} s ({used.ru_utime + used.ru_stime:.1f} s of CPU)")
+    print(f"The page is {page.stat().st_size / 1e6:.1f} MB, and opens in {opening_seconds(page):.1f} s")
 
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        main(Path(sys.argv[1] if sys.argv[1:] else scratch))
+        main(Path(sys.argv[2] if sys.argv[2:] else scratch).absolute(), sys.argv[1] if sys.argv[1:] else "worldwide")

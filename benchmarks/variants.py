@@ -13,6 +13,7 @@ VARIANTS = [
     *((MEDIUM, "worldwide_latam", "slender", constraint, 3) for constraint in CONSTRAINTS),
     *((MEDIUM, "worldwide_latam", "json", constraint, 3) for constraint in CONSTRAINTS),
     *((MEDIUM, "worldwide_latam", "csv", constraint, 3) for constraint in ("free", "constrained")),
+    *((MEDIUM, "worldwide_latam", "inline", constraint, 3) for constraint in CONSTRAINTS),
     (SMALL, "wojood_sample", "csv", "free", 27),
 ]
 

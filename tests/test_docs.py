@@ -21,7 +21,9 @@ def blocks(page, language):
 
 def shell(script, folder, **variables):
     environment = os.environ | {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}", **variables}
-    return subprocess.run(["bash", "-euc", script], cwd=folder, env=environment, check=True, stdout=subprocess.PIPE, text=True).stdout
+    return subprocess.run(
+        ["bash", "-euc", script], cwd=folder, env=environment, check=True, stdout=subprocess.PIPE, text=True
+    ).stdout
 
 
 def test_the_tutorial_runs_as_written(tmp_path):

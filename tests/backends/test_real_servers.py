@@ -14,7 +14,10 @@ from small_models import SMALL, answers, evaluate, on, real_model, texts
 from slender_tasks.errors import SlenderError
 
 DEMO = "slender_demo"
-UNDER_GRAMMARS = [f"{DEMO}_constrained", f"{DEMO}_json_constrained", f"{DEMO}_csv_constrained", f"{DEMO}_json_grounded"]
+UNDER_GRAMMARS = [
+    *(f"{DEMO}{format}_constrained" for format in ("", "_json", "_csv", "_inline")),
+    f"{DEMO}_json_grounded",
+]
 GROUNDED, ROWS = f"{DEMO}_grounded", {"num_fewshot": 2, "limit": 6}
 
 

@@ -26,7 +26,7 @@ def cases():
     for name in "demo", "demo_arabic", "demo_arabic_nested":
         dataset = find_dataset(name)
         for row in [*dataset.rows()[::8], *[AWKWARD] * (name == "demo")]:
-            for format in "slender", "json", "csv":
+            for format in "slender", "json", "csv", "inline":
                 gold = FORMATS[format].write(row, dataset.schema)
                 constrained, grounded = (
                     prompter_for(dataset.schema, format, constraint).questions(row)[0]
