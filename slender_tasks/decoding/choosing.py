@@ -65,20 +65,24 @@ def advance(turns: Sequence[Turn], scores: Scores) -> None:
         refused = [stuck for turn in turns if (stuck := _follow(turn, best, chances))]
         rankings, turns = _rank(refused, scores), []
         for reply, place, draft in refused:
-            reply.steer(rankings[place])
+            reply.steer(rankings[reply])
             if draft and not reply.done and draft[0] == reply.tokens[-1]:
                 turns.append(Turn(reply, place + 1, draft[1:]))
 
 
-def _rank(turns: Sequence[Turn], scores: Scores) -> dict[int, list[int]]:
-    """For each turn's place, the tokens to take instead of the model's own, the best first."""
-    choosers = {place: (reply.chooser, reply.matcher) for reply, place, _ in turns if reply.chooser and reply.matcher}
-    masks = {place: reply.allowed() for reply, place, _ in turns if place not in choosers}
-    rankings = dict(zip(masks, scores.ranked(list(masks), list(masks.values())), strict=True)) if masks else {}
+def _rank(turns: Sequence[Turn], scores: Scores) -> dict[Reply, list[int]]:
+    """For each reply, the tokens to take instead of the model's own, the best first."""
+    places = {reply: place for reply, place, _ in turns}
+    choosers = {reply: (reply.chooser, reply.matcher) for reply in places if reply.chooser and reply.matcher}
+    rankings: dict[Reply, list[int]] = {}
+    if masked := [reply for reply in places if reply not in choosers]:
+        ranked = scores.ranked([places[reply] for reply in masked], [reply.allowed() for reply in masked])
+        rankings |= zip(masked, ranked, strict=True)
     if choosers:
-        candidates = scores.candidates(list(choosers), [matcher.allowed_pieces() for _, matcher in choosers.values()])
-        for (place, (chooser, _)), own in zip(choosers.items(), candidates, strict=True):
-            rankings[place] = [chooser.choose(own).token]
+        allowed = [matcher.allowed_pieces() for _, matcher in choosers.values()]
+        candidates = scores.candidates([places[reply] for reply in choosers], allowed)
+        for (reply, (chooser, _)), own in zip(choosers.items(), candidates, strict=True):
+            rankings[reply] = [chooser.choose(own).token]
     return rankings
 
 

@@ -132,12 +132,8 @@ class Drafter:
             tokens, kinds = self.copy_source[cursor], [("copy", min(copied, 4))]
             if self._shapes:
                 # A copy is broken by marks, most often before a capital or soon after an opening one.
-                kinds = [
-                    (
-                        f"copy {self._shapes[cursor]} after {written[-copied - 1 : len(written) - copied]}",
-                        min(copied, 2),
-                    )
-                ]
+                mark = written[-copied - 1 : len(written) - copied]
+                kinds = [(f"copy {self._shapes[cursor]} after {mark}", min(copied, 2))]
         repeated = None
         for order in _REPEAT_ORDERS:
             if (found := written.rfind(written[-order:], 0, -1)) < 0:

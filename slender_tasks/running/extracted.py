@@ -76,14 +76,14 @@ class Output:
 
     def __enter__(self) -> None:
         self._path.parent.mkdir(parents=True, exist_ok=True)
-        self._files = ExitStack()
-        self._lines = self._files.enter_context(self._journal.open("a+b"))
+        self._opened = ExitStack()
+        self._lines = self._opened.enter_context(self._journal.open("a+b"))
         self._lines.truncate(self._end)  # A kill may have left a line without its end.
-        self._sentences = self._files.enter_context(self._path.open("wb")) if self._as_conll else None
+        self._sentences = self._opened.enter_context(self._path.open("wb")) if self._as_conll else None
 
     def __exit__(self, *_: object) -> None:
         draft = self._journal.with_name(f"{self._journal.name}.part")
-        with self._files:
+        with self._opened:
             if list(self._places) == sorted(self._places):
                 return
             with draft.open("wb") as file:

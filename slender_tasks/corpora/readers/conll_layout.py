@@ -80,7 +80,8 @@ def find_layout(text: str, source: Source) -> Layout | None:
         # A column that few lines have is more likely a mistyped inner tag than a column of something else.
         open_ended = all(2 * len(values) < len(lines) for values in columns[tags[-1] + 1 :])
 
-    document = position(source.document or next((name for name in DOCUMENT_NAMES if name in names), ""))
+    document_name = source.document or next((name for name in DOCUMENT_NAMES if name in names), None)
+    document = position(document_name) if document_name else None
     sentence, counter = [i for i, name in enumerate(names) if _SENTENCE_HEADER.fullmatch(name)], None
     if not sentence and "\n\n" not in _BLANKS.sub("", "\n".join(opening)).strip():
         before = [i for i in range(min(token or 0, len(in_order))) if i not in tags]
