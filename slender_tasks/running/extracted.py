@@ -72,7 +72,7 @@ class Output:
         self._places: dict[int, int] = {}
         self._end = 0
         if self._journal.exists():
-            self._index()
+            self._find_saved()
 
     def __enter__(self) -> None:
         self._path.parent.mkdir(parents=True, exist_ok=True)
@@ -115,7 +115,7 @@ class Output:
         self._lines.seek(place)
         return self._lines.readline()
 
-    def _index(self) -> None:
+    def _find_saved(self) -> None:
         with self._journal.open("rb") as file:
             for line in file:
                 if not line.endswith(b"\n") and line.startswith(b'{"line"'[: len(line)]):

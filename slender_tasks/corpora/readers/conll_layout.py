@@ -15,7 +15,13 @@ _SENTENCE_HEADER = re.compile(r"(\w+_)?(sent|sentence)s?_?(id|idx|index|no\.?|nr
 _OPENING_CHARACTERS, _SAMPLED_PLACES, _TITLE_LINES = 2**14, 20, 10
 _BLANKS = re.compile(r"[ \t]")
 _MAX_COLUMNS = 200
-_WORD_INDEX = re.compile(r"(\d{1,9})([-.]\d+)?")
+# Blank lines that are further apart are strays, and something else parts the sentences.
+_LONGEST_MEAN_SENTENCE = 200
+# pandas writes `1.0` for 1 in a column that has an empty cell.
+_WORD_INDEX = re.compile(r"(\d{1,9})(?:\.0|([-.]\d+))?")
+_NUMBER = re.compile(r"[\d.]+(E[+-]\d+)?")
+# A sentence may be a few numbers, but a column of more is no text.
+_MOST_NUMBERS = 4
 
 Splitter = Callable[[str], list[str]]
 
@@ -75,6 +81,9 @@ def find_layout(text: str, source: Source) -> Layout | None:
         tags = [column for column in tags if column != token]
         if not tags or (token is None and not source.predicted):
             return None
+        if token is not None and not named and not source.predicted and _is_no_text(lines, token):
+            advice = f"If those numbers are the tokens, add --columns {token + 1},{tags[-1] + 1}."
+            raise source.needs_option(None, f"no column holds words. {advice}")
         if chosen:
             source.remark_unused_columns()
         # A column that few lines have is more likely a mistyped inner tag than a column of something else.
@@ -83,7 +92,8 @@ def find_layout(text: str, source: Source) -> Layout | None:
     document_name = source.document or next((name for name in DOCUMENT_NAMES if name in names), None)
     document = position(document_name) if document_name else None
     sentence, counter = [i for i, name in enumerate(names) if _SENTENCE_HEADER.fullmatch(name)], None
-    if not sentence and "\n\n" not in _BLANKS.sub("", "\n".join(opening)).strip():
+    breaks = _BLANKS.sub("", "\n".join(opening)).strip().count("\n\n")
+    if not sentence and breaks * _LONGEST_MEAN_SENTENCE <= len(opening):
         before = [i for i in range(min(token or 0, len(in_order))) if i not in tags]
         counter = next((i for i in reversed(before) if _counts(in_order[i])), None)
         sentence = [i for i in before if _has_runs(in_order[i])]
@@ -150,7 +160,15 @@ def _token_column(in_order: Sequence[list[str]], columns: Sequence[list[str]], t
 
 
 def _holds_ids(values: Sequence[str]) -> bool:
-    return _counts(values) or _has_runs(values) or (len(values) > 1 and all(map(str.isdecimal, values)))
+    return _counts(values) or _has_runs(values) or (len(values) > 1 and _holds_numbers(values))
+
+
+def _holds_numbers(values: Sequence[str]) -> bool:
+    return sum(1 for value in values if _NUMBER.fullmatch(value)) > 0.8 * len(values)
+
+
+def _is_no_text(lines: Sequence[list[str]], column: int) -> bool:
+    return len(lines) > _MOST_NUMBERS and all(_NUMBER.fullmatch("".join(line[column:][:1])) for line in lines)
 
 
 def _has_runs(values: Sequence[str]) -> bool:

@@ -43,7 +43,13 @@ class ConllLines:
 
         line_numbers = np.flatnonzero(kinds[self._line_ids] != _COMMENT).astype(np.int32) + 1
         places = self._line_ids[line_numbers - 1]
-        if len(firsts := self._unmarked_starts(places, kinds)):
+        firsts = self._unmarked_starts(places, kinds)
+        if set(layout.sentence) - {layout.document} and (kinds[places[firsts - 1]] != BREAK).any():
+            # A column parts this file's sentences, so a blank line is only an empty row.
+            is_filled = np.fromiter((bool(line.strip()) for line in self._distinct), bool)[places]
+            places, line_numbers = places[is_filled], line_numbers[is_filled]
+            firsts = self._unmarked_starts(places, kinds)
+        if len(firsts):
             places, line_numbers = np.insert(places, firsts, -1), np.insert(line_numbers, firsts, line_numbers[firsts])
         self.tagged = Tagged(cells, kinds[places], line_numbers)
         self.gap = "" if are_characters(words) else " "
@@ -107,7 +113,7 @@ class ConllLines:
             named = np.flatnonzero(ids)
             starts[named[1:][np.diff(ids[named]) != 0]] = True
         if self.layout.counter is not None:
-            values = self._column(self.layout.counter, kinds)
+            values = (value.removesuffix(".0") for value in self._column(self.layout.counter, kinds))
             numbers = np.fromiter(
                 (int(value) if value.isdecimal() and len(value) < 10 else -1 for value in values), np.int32
             )[places]

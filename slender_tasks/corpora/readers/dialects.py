@@ -35,7 +35,7 @@ def _label_studio(task: Record, source: Source, line: int) -> Record | None:
         source.tally(line, "tasks left out because they were skipped or never labelled")
         return None
     attempts = [one for one in attempts if one.get("ground_truth")] or attempts or [{}]
-    results = [[one for one in _objects(attempt.get("result")) if one.get("type") == "labels"] for attempt in attempts]
+    results = [[one for one in _objects(attempt.get("result")) if _is_region(one.get("value"))] for attempt in attempts]
     opinions = [sorted((one.get("value") for one in result), key=repr) for result in results]
     if any(opinion != opinions[0] for opinion in opinions):
         raise source.error(line, 'this task\'s annotations differ. Keep one, or give one `"ground_truth": true`.')
@@ -49,6 +49,11 @@ def _label_studio_min(record: Record, source: Source, line: int) -> Record:
     """A task with no entity has no key for them."""
     lists = (value for value in record.values() if any("labels" in one for one in _objects(value)))
     return record | {"entities": _regions(next(lists, []))}
+
+
+def _is_region(value: Any) -> bool:
+    """Other results are relations, comments, or choices about the whole task."""
+    return isinstance(value, dict) and any(key.endswith("labels") for key in value)
 
 
 def _regions(values: list[Any]) -> list[Any]:
