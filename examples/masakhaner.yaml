@@ -9,4 +9,4 @@ formats: [slender, inline]
 constraints: [grounded]
 prompts: [default, swahili.jinja]
 shots: [10]
-limit: 50
+limit: 40
