@@ -23,7 +23,7 @@ taggers = {
 }
 rates = []
 for name, tag in taggers.items():
-    tag(rows[:8])
+    tag(rows[:200])  # Long enough for the kernels to load.
     start = time.perf_counter()
     tag(rows)
     rates.append(len(rows) / (time.perf_counter() - start))

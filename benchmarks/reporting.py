@@ -15,7 +15,6 @@ from itertools import product
 from pathlib import Path
 
 from selenium import webdriver
-from selenium.webdriver.support.wait import WebDriverWait
 
 from slender_tasks.corpora.datasets import Dataset, find_dataset
 from slender_tasks.corpora.rows import Entity, Row, rows_digest
@@ -73,8 +72,7 @@ def opening_seconds(page: Path) -> float:
         options.add_argument(flag)
     with webdriver.Chrome(options, webdriver.ChromeService(shutil.which("chromedriver"))) as browser:
         browser.get(page.as_uri())
-        WebDriverWait(browser, 60, 0.02).until(lambda _: browser.find_elements("css selector", ".inspector mark"))
-        return browser.execute_script("return performance.now()") / 1000
+        return browser.execute_script("return performance.getEntriesByName('drawn')[0].startTime") / 1000
 
 
 def main(folder: Path, group: str) -> None:

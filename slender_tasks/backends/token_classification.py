@@ -14,7 +14,7 @@ from slender_tasks.backends.labels import check_labels, type_of
 from slender_tasks.corpora.rows import Entity, Row, Span
 from slender_tasks.corpora.schema import Schema
 from slender_tasks.corpora.tags import PREFIXES, chunks, to_entities
-from slender_tasks.decoding import weights
+from slender_tasks.decoding import kernels, weights
 from slender_tasks.decoding.linears import bound_onednn_caches, fastest_linears
 from slender_tasks.decoding.precision import dtype_name, fastest_dtype
 from slender_tasks.digests import digest
@@ -22,7 +22,8 @@ from slender_tasks.errors import SlenderError
 
 # Rows are sorted by length so many at a time, and saved before the next.
 _ROWS_AT_ONCE = 1024
-_CPU_BATCH_TOKENS, _GPU_BATCH_TOKENS = 1024, 32_768
+# Tokens in a batch. The float32 kernel is fastest while a layer's inputs fit the processor's cache.
+_FLOAT32_BATCH, _CPU_BATCH, _GPU_BATCH = 256, 1024, 32_768
 _PREFIXED = re.compile(rf"([{PREFIXES}])[-_](.+)")
 
 
@@ -71,7 +72,8 @@ class TokenClassification(Encoder):
             for number, (prefix, name) in labels.items()
             if name != "O" and (type_ := type_of(name, schema))
         }
-        with fastest_linears(self.model, use_kernels=False) if self.device.type == "cpu" else nullcontext():
+        operations = 2 * self.model.num_parameters(exclude_embeddings=True) * sum(len(row.text.split()) for row in rows)
+        with fastest_linears(self.model, kernels.repay(operations)) if self.device.type == "cpu" else nullcontext():
             for start in range(0, len(rows), _ROWS_AT_ONCE):
                 some = rows[start : start + _ROWS_AT_ONCE]
                 for row, pieces in zip(some, self._labelled_pieces([row.text for row in some]), strict=True):
@@ -112,7 +114,8 @@ class TokenClassification(Encoder):
     def _batches(self, windows: list[list[int]]) -> Iterator[list[int]]:
         """Of like length, so that little is padding."""
         waiting = sorted(range(len(windows)), key=lambda window: -len(windows[window]))
-        tokens = _CPU_BATCH_TOKENS if self.device.type == "cpu" else _GPU_BATCH_TOKENS
+        on_cpu = _FLOAT32_BATCH if self.model.dtype == torch.float32 else _CPU_BATCH
+        tokens = on_cpu if self.device.type == "cpu" else _GPU_BATCH
         while waiting:
             size = max(1, tokens // max(1, len(windows[waiting[0]])))
             yield waiting[:size]

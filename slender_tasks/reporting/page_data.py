@@ -22,15 +22,17 @@ def data_blocks(boards: list[Board]) -> dict[str, Markup]:
     """Each dataset's rows once; and for each system, the mistakes, answers and prompts of its first seed."""
     corpora = {key: _Corpus(member) for board in boards for key, member in board.columns.items()}
     numbers = {key: number for number, key in enumerate(corpora)}
-    blocks = {"boards": _block({"kinds": KINDS, "corpora": [[numbers[key] for key in one.columns] for one in boards]})}
+    blocks, answers = {}, {}
     for board_number, board in enumerate(boards):
         for number, system in enumerate(board.systems):
             members = list(zip(board.columns, system.runs[0], strict=True))
             blocks[f"mistakes-{board_number}-{number}"] = _block([corpora[key].mistakes(one) for key, one in members])
             for place, (_, member) in enumerate(members):
                 if member.tally.parsed:
-                    blocks[f"answers-{board_number}-{number}-{place}"] = _block(_answers(member))
-    return blocks | {f"corpus-{numbers[key]}": _block(corpus.to_json()) for key, corpus in corpora.items()}
+                    answers[f"answers-{board_number}-{number}-{place}"] = _block(_answers(member))
+    blocks |= {f"corpus-{numbers[key]}": _block(corpus.to_json()) for key, corpus in corpora.items()}
+    columns = [[numbers[key] for key in board.columns] for board in boards]
+    return blocks | answers | {"boards": _block({"kinds": KINDS, "corpora": columns, "answers": list(answers)})}
 
 
 class _Corpus:

@@ -22,7 +22,7 @@ function promptFor(text, { prompt, whole }, corpus) {
 
 function folded(title, text) {
   const details = element("details", { dir: "ltr" }, element("summary", {}, title));
-  details.addEventListener("toggle", () => details.append(element("pre", { dir: "auto" }, text())), { once: true });
+  details.addEventListener("toggle", () => loaded.then(() => details.append(element("pre", { dir: "auto" }, text()))), { once: true });
   return details;
 }
 
@@ -45,7 +45,7 @@ function card({ corpus, member, row, mistakes }, systems, isWanted, isFiltered) 
     const raw = [folded("Raw answer", () => block(answers).answers[row]), folded("Prompt", () => promptFor(text, block(answers), corpus))];
     const chips = element("ul", {}, ...own.filter(isWanted).map(chip));
     const title = systems.length > 1 ? `${system.name}${own.length ? "" : " ✓"}` : "Predicted";
-    return column(title, [...right, ...wrong], chips, ...(document.getElementById(answers) ? raw : []));
+    return column(title, [...right, ...wrong], chips, ...(block("boards").answers.includes(answers) ? raw : []));
   });
   return element("div", { className: "row" }, column(`Gold · ${corpus.name}, row ${row + 1}`, goldMarks), ...columns);
 }

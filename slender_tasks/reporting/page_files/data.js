@@ -1,6 +1,8 @@
 // The blocks of JSON that the page carries. Each is parsed on first use, so that a large page opens quickly.
 const NONE = -1;
 const parsed = new Map();
+// Raw answers come after the script, so they may still be on their way.
+const loaded = new Promise((done) => (document.readyState === "loading" ? addEventListener("DOMContentLoaded", done) : done()));
 
 function once(key, make) {
   if (!parsed.has(key)) parsed.set(key, make());

@@ -28,6 +28,7 @@ tabs.forEach((tab, number) =>
 addEventListener("hashchange", draw);
 addEventListener("pageshow", ({ persisted }) => persisted && draw());
 draw();
+performance.mark("drawn");
 if (currentView().system && performance.getEntriesByType("navigation")[0]?.type === "navigate") {
   document.querySelector(".board:not([hidden]) .inspector").scrollIntoView();
 }
