@@ -85,7 +85,7 @@ def test_the_leaderboard_sorts_and_keeps_each_hardwares_times_together(save, ope
     assert page.sort_by("F1") == ["b", "untimed", "c", "a"]
     assert page.sort_by("F1") == ["a", "c", "untimed", "b"]
     assert page.sort_by("s/row") == ["a", "b", "c", "untimed"]
-    assert len(page.texts("svg")) == len(page.texts("svg.wide .point.best")) == 2
+    assert (len(page.texts("svg")), len(page.texts("svg.wide .point.best"))) == (1, 2)
 
 
 def test_each_board_has_a_tab(save, open_page):
