@@ -1,5 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Some mirrors of the Hub ask for a wait of years, which overflows the timer of httpcore2 2.19. A day is as good.
+export HF_HUB_ETAG_TIMEOUT := $(if $(HF_HUB_ETAG_TIMEOUT),86400,10)
 
 .PHONY: install demo test test-quick test-lowest test-vllm lint tasks
 
