@@ -147,7 +147,7 @@ class Experts(StandIn):
 def _kernel_serves(inputs: torch.Tensor, stored: torch.Tensor) -> bool:
     # Widening a weight takes as long as multiplying some sixteen tokens by it.
     tokens = 16 + inputs.numel() // inputs.shape[-1]
-    return kernels.has_linear(stored.shape[1]) and kernels.repay(2 * tokens * stored.numel())
+    return kernels.has_linear(stored.shape[1], is_compact=True) and kernels.repay(2 * tokens * stored.numel())
 
 
 def _by_kernel(inputs: torch.Tensor, *stored: torch.Tensor) -> torch.Tensor:

@@ -19,7 +19,7 @@ def path(request, monkeypatch):
     if request.param == "kernel" and not torch.cpu._is_avx2_supported():
         pytest.skip("the linear kernel is for AVX2")
     monkeypatch.setattr(kernels, "repay", lambda operations: request.param == "kernel")
-    monkeypatch.setattr(kernels, "has_linear", lambda width: width % 16 == 0)
+    monkeypatch.setattr(kernels, "has_linear", lambda width, **_: width % 16 == 0)
     monkeypatch.setattr(matrices, "_has_vnni", lambda: request.param == "vnni")
 
 

@@ -34,6 +34,11 @@ def decided() -> Iterator[None]:
         _counting = True
 
 
-def has_linear(width: int) -> bool:
-    """Whether the linear kernel serves a layer of this many inputs. With wider vectors, PyTorch's own is faster."""
-    return torch.backends.cpu.get_cpu_capability() == "AVX2" and width % 16 == 0
+def has_linear(width: int, *, is_compact: bool = False) -> bool:
+    """Whether the linear kernel serves a layer of this many inputs. With wider vectors, PyTorch's own is faster.
+
+    The first AVX-512 processors, which lack VNNI, are too slow at widening compact weights for PyTorch.
+    """
+    vectors = torch.backends.cpu.get_cpu_capability()
+    is_early_avx512 = vectors == "AVX512" and not torch.cpu._is_vnni_supported()
+    return (vectors == "AVX2" or (is_compact and is_early_avx512)) and width % 16 == 0
