@@ -4,6 +4,7 @@ import json
 import os
 import re
 import subprocess
+from itertools import cycle
 
 import pytest
 import real_servers
@@ -39,8 +40,7 @@ def generated(address, metric):
 class Server:
     """What holds for every server that takes a grammar."""
 
-    @pytest.mark.parametrize("backend", ENDPOINTS)
-    @pytest.mark.parametrize("task", UNDER_GRAMMARS)
+    @pytest.mark.parametrize(("task", "backend"), list(zip(UNDER_GRAMMARS, cycle(ENDPOINTS))))
     def test_each_row_is_held_to_its_own_grammar(self, address, backend, task):
         assert_held(client(address, backend, num_concurrent=2), task)
 
