@@ -1,6 +1,6 @@
 # Two prompts, two formats and an encoder on Swahili. The boards are in docs/results.md.
 models:
-  - model: HuggingFaceTB/SmolLM2-1.7B-Instruct
+  - model: HuggingFaceTB/SmolLM2-360M-Instruct
     args: {dtype: int8}
   - model: dslim/bert-base-NER
     backend: token-classification
