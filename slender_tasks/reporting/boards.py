@@ -44,8 +44,6 @@ def _board(first: Run, runs: list[Run], notes: list[str]) -> Board:
         if name.rpartition("#")[2].isdigit() and not system.fits(name):
             notes.append(f"{name} is a repeat of {name.rpartition('#')[0]}, with the same set-up.")
     for run in (run for run in runs if run.members.keys() < keys):
-        which = "A run" if run.seed is None else f"Seed {run.seed}"
-        notes.append(
-            f"{which} of {run.first.header.system} lacks some rows of {first.title}, and is not on that board."
-        )
+        which = f"A run of {run.first.header.system}" + ("" if run.seed is None else f" with seed {run.seed}")
+        notes.append(f"{which} has only {run.title}, and so is not on the board of {first.title}.")
     return Board(first.title, first.members, sorted(systems, key=lambda system: (-system.f1, system.name)))

@@ -115,7 +115,7 @@ def test_a_seed_that_lacks_a_member_is_left_out_with_a_note(save, tmp_path):
     for dataset, seed in ("east", 0), ("west", 0), ("east", 1):
         save("a", range(50 + seed), dataset=dataset, group="both", seed=seed)
     assert systems(tmp_path)["a"]["f1"] == 0.5
-    assert "Seed 1 of a lacks" in report(tmp_path)["notes"][0]
+    assert "A run of a with seed 1 has only" in report(tmp_path)["notes"][0]
 
 
 def test_a_sample_and_a_full_run_of_a_group_stay_apart(save, tmp_path):
