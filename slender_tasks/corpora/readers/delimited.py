@@ -46,13 +46,18 @@ def _layout(file: File, source: Source) -> tuple[str, ColumnLayout | None] | Non
         separator = "," if len(headers[separator].names) == 1 and "," in headers else separator
         return separator, headers[separator]
     has_tabs = any("\t" in line.strip() for line in file.opening)
-    for mark in ("\t" if _QUOTED_TOKENS.search(file.text) else "") if has_tabs else ",;|":
+    for mark in ("\t" if _has_quoted_tokens(file.text) else "") if has_tabs else ",;|":
         widths = [len(cells) for _, cells in openings[mark] if any(cells) and not cells[0].startswith("#")]
         is_even = widths and widths.count(widths[-1]) >= _LEAST_EVEN * len(widths) and widths[-1] > 1
         is_layered = mark == "|" and any(" " in cells[0] for _, cells in openings[mark] if cells)
         if is_even and not is_layered and table.has_token_rows(openings[mark], source):
             return mark, None
     return None
+
+
+def _has_quoted_tokens(text: str) -> bool:
+    """Looking for plain text first spares most files a slow search."""
+    return ('\t"O"' in text or '""""\t' in text) and bool(_QUOTED_TOKENS.search(text))
 
 
 def _header_width(opening: list[Line]) -> int:
